@@ -1,13 +1,14 @@
 """Reads a folder of library files. A bad cell or a broken reference names its file and row."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import repeat
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, get_args
 
-from core.evidence.data import SHIPPED, listed, read_data
+from core.evidence.data import SHIPPED, filled, listed, read_data, read_grid
 from core.evidence.findings import Findings, Unread
 from core.evidence.names import (
     ANY_CONDITION,
@@ -90,7 +91,7 @@ def read_tables(folder: Path) -> Tables:
         return _read(cells, columns)
 
     pretests = read_table(folder, "pretest.csv", lambda cells: Pretest(**row(cells)))
-    findings = Findings(read_table(folder, "findings.csv", lambda cells: _unread(row(cells))))
+    findings = _findings(folder, conditions, tests, lambda cells: Finding(**row(cells)))
     if folder != SHIPPED:  # the tests read the shipped rows, and a server does at its start
         list(findings.values())
     caution = partial(_caution, conditions, tests, findings, pretests)
@@ -107,21 +108,47 @@ def read_tables(folder: Path) -> Tables:
 
 
 def read_table(folder: Path, name: str, build: Callable[[Cells], T]) -> dict[str, T]:
+    rows = enumerate(read_data(name, folder), 2)
+    return _by_id(name, (_built(name, number, build, cells) for number, cells in rows))
+
+
+def _built(name: str, number: int, build: Callable[..., T], *cells: object) -> T:
+    try:
+        return build(*cells)
+    except KeyError as error:
+        raise ValueError(f"{name}, row {number}: {error} is missing.") from None
+    except (IndexError, TypeError, ValueError) as error:
+        raise ValueError(f"{name}, row {number}: {error}") from None
+
+
+def _by_id(name: str, things: Iterable[T]) -> dict[str, T]:
     table: dict[str, T] = {}
-    for number, cells in enumerate(read_data(name, folder), 2):
-        try:
-            thing = build(cells)
-        except KeyError as error:
-            raise ValueError(f"{name}, row {number}: {error} is missing.") from None
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"{name}, row {number}: {error}") from None
+    for number, thing in enumerate(things, 2):
         if table.setdefault(thing.id, thing) is not thing:
             raise ValueError(f"{name}, row {number}: the id {thing.id} is taken.")
     return table
 
 
-def _unread(cells: Cells) -> Unread:
-    return Unread(cells["id"], cells["condition"], cells["test"], cells)
+def _findings(
+    folder: Path,
+    conditions: Mapping[str, Condition],
+    tests: Mapping[str, ClinicalTest],
+    build: Callable[[Cells], Finding],
+) -> Findings:
+    name = "findings.csv"
+    header, rows = read_grid(name, folder)
+    references = itemgetter(*map(header.index, ("id", "condition", "test")))
+
+    def whole(row: list[str]) -> Finding:
+        return build(filled(header, row))
+
+    def unread(number: int, row: list[str]) -> Unread:
+        key, condition, test = references(row)
+        read = partial(_built, name, number, whole, row)
+        return Unread(key, conditions[condition], tests[test], read)
+
+    things = (_built(name, n, unread, n, row) for n, row in enumerate(rows, 2))
+    return Findings(_by_id(name, things))
 
 
 def _read(cells: Cells, columns: Columns) -> Cells:

@@ -1,7 +1,7 @@
 """The findings table. A row's figures are read at its first use, since one line needs few rows."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from core.evidence.names import ClinicalTest, Condition
 from core.evidence.rows import Finding
@@ -10,12 +10,12 @@ Key = TypeVar("Key", ClinicalTest, Condition)
 
 
 class Unread(NamedTuple):
-    """A row whose references have been checked."""
+    """A row whose condition and test have been checked."""
 
     id: str
     condition: Condition
     test: ClinicalTest
-    cells: dict[str, Any]
+    read: Callable[[], Finding]
 
 
 class Findings(Mapping[str, Finding]):
@@ -24,12 +24,7 @@ class Findings(Mapping[str, Finding]):
 
     def __getitem__(self, key: str) -> Finding:
         if isinstance(row := self.rows[key], Unread):
-            try:
-                row = Finding(**row.cells)
-            except ValueError as error:
-                number = list(self.rows).index(key) + 2
-                raise ValueError(f"findings.csv, row {number}: {error}") from None
-            self.rows[key] = row
+            row = self.rows[key] = row.read()
         return row
 
     def __contains__(self, key: object) -> bool:

@@ -74,10 +74,10 @@ class Library(Tables):
 
     def warm_up(self) -> None:
         """Reads and checks all that a one-line run would leave until it was needed."""
-        self.phrasebook.phrases  # noqa: B018
+        self.phrasebook.warm_up()
         for condition in self.conditions.values():
             for row in self.rows_for(condition):
-                row.results, row.name, row.short_citation, self.by_test[row.test]
+                row.results, row.name, row.short_citation, row.context, self.by_test[row.test]
 
     def groups_at(self, prior: float) -> frozenset[str]:
         """Some rule-outs are not for a high probability, however that was arrived at."""

@@ -154,6 +154,9 @@ class Phrasebook:
     def phrases(self) -> list[Phrase]:
         return list(chain.from_iterable(self._index_of_all().values()))
 
+    def warm_up(self) -> None:
+        self.phrases, self._stems, self._speller  # noqa: B018
+
     def tokens(
         self, text: str, ids: Sequence[Mapping[str, object]] = ()
     ) -> tuple[list[Token], list[str]]:

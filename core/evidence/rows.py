@@ -18,6 +18,7 @@ from core.bayes.intervals import ratio_of
 from core.evidence.names import ClinicalTest, Condition
 from core.evidence.patients import Audience
 from core.evidence.ranges import Range, Side
+from core.evidence.terms import terms_of
 from core.parsing.kinds import Probability, Ratio
 from core.parsing.quantity import Quantity
 
@@ -223,8 +224,25 @@ class Finding(Row):
             return self.short or self.state(True)
         return self.state(True) if isinstance(self.range, Range) else self.short or self.test.name
 
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """They can choose it from among its siblings. A set would take five times the room."""
+        return tuple(terms_of(self.finding) | terms_of(self.citation))
+
+    @cached_property
+    def context(self) -> tuple[str, ...]:
+        """With the terms of who and what it is for."""
+        return tuple(terms_of(self.population).union(self.terms, terms_of(self.condition.name)))
+
     def state(self, positive: bool) -> str:
         """The finding, or its opposite, in words that cannot be taken the other way round."""
+        return self._states[positive]
+
+    @cached_property
+    def _states(self) -> tuple[str, str]:
+        return self._worded(False), self._worded(True)
+
+    def _worded(self, positive: bool) -> str:
         test, abnormal = self.test, positive == (self.when == "present")
         name = _ASIDE.sub("", self.short) or test.name
         if self.local:

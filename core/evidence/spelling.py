@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -28,24 +27,30 @@ def stems_in(name: str) -> frozenset[str]:
 
 class Speller:
     def __init__(self, words: Iterable[str]) -> None:
+        # By the first letter and the length of what could be typed for it.
         self._by_shape: dict[tuple[str, int], list[str]] = {}
-        for word in sorted(words):
+        for word in sorted(words, key=lambda word: (len(word), word)):
             if len(word) >= _SHORTEST_GUESS and word.isalpha():
-                self._by_shape.setdefault((word[0], len(word)), []).append(word)
+                for length in range(len(word) - 2, len(word) + 3):
+                    if abs(length - len(word)) <= _most_slips(length):
+                        self._by_shape.setdefault((word[0], length), []).append(word)
 
     def meant(self, typed: str) -> str | None:
         """The one word that this is a slip for. A short or a real word is never taken for one."""
         if len(typed) < _SHORTEST_GUESS or stem(typed) in stems_in("lookalikes.csv"):
             return None
-        most = 2 if len(typed) > _LONG_WORD else 1
-        lengths = range(len(typed) - most, len(typed) + most + 1)
-        candidates = [*chain(*(self._by_shape.get((typed[0], n), ()) for n in lengths))]
+        most = _most_slips(len(typed))
+        candidates = self._by_shape.get((typed[0], len(typed)), ())
         found = process.extract(typed, candidates, scorer=OSA.distance, score_cutoff=most, limit=20)
         near = [(word, far) for word, far, _ in found if _is_slip(typed, word, far)]
         best = [word for word, far in near if far == near[0][1]]
         if best[1:]:  # "disection" is as near to "direction", and sounds like "dissection"
             best = [word for word in best if _sound(word) == _sound(typed)] or best
         return best[0] if len(set(map(terms_of, best))) == 1 else None
+
+
+def _most_slips(length: int) -> int:
+    return 2 if length > _LONG_WORD else 1
 
 
 def _is_slip(typed: str, word: str, distance: int) -> bool:

@@ -265,7 +265,11 @@ def may_keep_to(terms: Set[str], texts: Sequence[str]) -> Iterator[int]:
     keys = [key for key, (own, _) in entries if own is not None and allowed.issuperset(own)]
     spellings = {"", *(text.replace(" ", "") for text in (*terms, *keys, *map(stem, keys)))}
     beginnings, letters = {"", *chain(*map(accumulate, spellings))}, " ".join(spellings)
-    patterns = " ".join(pattern for _, pattern, _ in RULES).replace(r"\b", " ")
+    patterns = " ".join(
+        pattern.replace(r"\b", " ")
+        for _, pattern, written in RULES
+        if callable(written) or all(stem(w)[:-1] in letters for w in _LONG_WORDS.findall(written))
+    )
     in_shorthand = {word[:4] for word in re.findall("[a-z]+", patterns)}
     words = _FIRST_WORDS.findall("\0".join(["", *texts]))
     near = {word for word in set(words) if word[:2] in beginnings or word[:4] in in_shorthand}

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.messages import UserError
@@ -140,9 +139,10 @@ class Vocabulary:
         if len(word) < 7 or word in FILLER or not (long := self._long_keys.get(word[0])):
             return None
         limit = 1 if len(word) < 9 else 2
-        if not (near := process.extract(word, long, scorer=OSA.distance, score_cutoff=limit)):
-            return None
-        meanings = {entry for key, *_ in near for entry in self.entries[key]}
+        near = (key for key in long if abs(len(key) - len(word)) <= limit)
+        meanings = {
+            e for key in near if OSA.distance(word, key) <= limit for e in self.entries[key]
+        }
         if len(meanings) == 1 and next(iter(meanings)).role == "label":
             return list(meanings)
         return None

@@ -30,7 +30,7 @@ class PathPlot(Plot):
 
     @property
     def _pitch(self) -> int:
-        return min(130 if len(self.stops) < 7 else 92, 930 // len(self.stops))
+        return min(130 if len(self.stops) < 7 else 86, 930 // len(self.stops))
 
     @property
     def height(self) -> int:

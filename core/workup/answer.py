@@ -124,13 +124,12 @@ def _path(workup: Workup) -> Plot:
     names = []
     for number, finding in enumerate(workup.findings, 1):
         result = "" if finding.bare else sign(finding.positive)
-        label = f"LR{result} {ratio(finding.ratio.value)}"
-        if row := finding.test.row:
-            label = row.state(finding.positive)
-        # A long chain's ratios are in the text, and would crowd the picture.
-        names.append(
-            f"{number}. {result if len(workup.findings) > LABELLED_STOPS else label}".strip()
-        )
+        if len(workup.findings) > LABELLED_STOPS:  # the text has what would crowd the picture
+            names.append(f"{number}. {result}".strip())
+        elif row := finding.test.row:
+            names.append(row.state(finding.positive))
+        else:
+            names.append(f"{number}. LR{result} {ratio(finding.ratio.value)}")
     named = workup.from_library
     disease = f"{named.row.condition.short}: " if named and named.row else ""
     move = f"{percent(workup.prior.value)} to {percent(workup.chain.final.value)}"

@@ -66,13 +66,9 @@ def best_first(rows: Sequence[Finding], patient: Patient) -> list[Finding]:
     )
 
 
-def describing_terms(row: Finding) -> frozenset[str]:
-    return terms_of(row.finding) | terms_of(row.citation)
-
-
 def narrowed(rows: Sequence[Finding], hints: frozenset[str]) -> Sequence[Finding]:
     """A word such as an author's name or "ELISA" chooses between rows."""
-    hits = [len(hints & describing_terms(row)) for row in rows] if hints and rows[1:] else [0]
+    hits = [len(hints.intersection(row.terms)) for row in rows] if hints and rows[1:] else [0]
     return [row for row, n in zip(rows, hits, strict=True) if n == max(hits)] if any(hits) else rows
 
 
@@ -120,7 +116,7 @@ def fit(
     beside = mention.neighbours if row.test.kind in _NAMED_EXACTLY else None
     if beside and row.test.kind in SCANS and mention.stands_alone:
         beside -= _WHERE if found.positive else _DEEP
-    if beside and beside - describing_terms(row):
+    if beside and beside.difference(row.terms):
         # It may have changed the result too, as "flow" does in "doppler flow present".
         options = [found] if found.value or found.positive is None else every_result([row])
         ask = "Which is it?" if options[1:] else "Is this it?"

@@ -12,7 +12,7 @@ from core.evidence.patients import Patient
 from core.evidence.terms import terms_of
 from core.messages import UserError
 from core.workup.cautions import Circumstances, uncounted_hallmarks, unless_withheld
-from core.workup.fitting import describing_terms, fit
+from core.workup.fitting import fit
 from core.workup.outcomes import SAID_TWICE, TWO_RESULTS, Applied, Doubt, Fit, NoFigures
 from core.workup.panels import with_panels
 from core.workup.priors import Total, pretests_of, total_of
@@ -66,14 +66,14 @@ class Question:
     def start(self) -> Estimate | None:
         return self.prior or (self.total.band.estimate if self.total else None)
 
-    @property
+    @cached_property
     def unread(self) -> list[str]:
         rows = [applied.row for applied in self.applied]
         used = frozenset[str]()
         if self.sentence.passed_over:
             bands = self.total.bands if self.total else ()
             worded = (terms_of(words) for row in (*rows, *bands) for words in row.words)
-            used = used.union(*map(describing_terms, rows), *worded)
+            used = used.union(*(row.terms for row in rows), *worded)
         same = {self.condition, *(row.condition for row in rows)}
         others = [
             m

@@ -1,7 +1,7 @@
 """Which condition a question is about: the one that it names, or that its findings imply."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from core.evidence.library import Library
@@ -10,7 +10,7 @@ from core.evidence.phrases import BREAKS
 from core.evidence.rows import Finding
 from core.evidence.spelling import MEDICAL_ENDING
 from core.evidence.terms import terms_of
-from core.workup.fitting import BAND_TERMS, describing_terms, rows_of
+from core.workup.fitting import BAND_TERMS, rows_of
 from core.workup.panels import composites_in
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence
@@ -36,32 +36,35 @@ def _names(mention: Mention, condition: Condition) -> bool:
 
 
 def _answerable(sentence: Sentence, condition: Condition, library: Library) -> float:
-    """How many findings it has figures for. A score breaks a tie, since it sums up the others."""
+    return sum(_weights(sentence, condition, library))
+
+
+def _weights(sentence: Sentence, condition: Condition, library: Library) -> Iterator[float]:
+    """One for each finding that it has figures for. A score breaks a tie: it sums up the others."""
     rows = library.rows_for(condition)
     same = library.lenders(condition)
-    wholes = composites_in(sentence.findings, library)
-    return sum(len(whole.all_of) for whole in wholes if whole.implies is condition) + sum(
+    yield from (
         1 + any(test.kind == "score" for test in mention.tests) / 2
         for mention in findings_for(sentence, condition)
         if rows_of(mention, rows)
         or (mention.band and mention.band.condition in same)
         or any(library.bands[t][0].condition in same for t in mention.tests if t in library.bands)
     )
+    wholes = composites_in(sentence.findings, library)
+    yield from (len(whole.all_of) for whole in wholes if whole.implies is condition)
 
 
 def _best(sentence: Sentence, conditions: Sequence[Condition], library: Library) -> list[Condition]:
     """Those with figures for the most findings, without one that only stands for an earlier one."""
-    counts = {c: _answerable(sentence, c, library) for c in dict.fromkeys(conditions)}
+    if len(distinct := dict.fromkeys(conditions)) < 2:
+        return [c for c in distinct if any(_weights(sentence, c, library))]
+    counts = {c: _answerable(sentence, c, library) for c in distinct}
     most = max(counts.values(), default=0)
     best: list[Condition] = []
     for condition, count in counts.items():
         if count == most > 0 and not any(condition in library.lenders(kept) for kept in best):
             best.append(condition)
     return best
-
-
-def _context_terms(row: Finding) -> frozenset[str]:
-    return describing_terms(row) | terms_of(row.population) | terms_of(row.condition.name)
 
 
 def _implied_by(mention: Mention, library: Library) -> list[Condition]:
@@ -304,9 +307,9 @@ def _says_why_it_was_sent(sentence: Sentence) -> bool:
 def _unknown_words(sentence: Sentence, rows: Sequence[Finding]) -> list[str]:
     """They may name a disease or a test that the library lacks: "calf squeeze" is no echo."""
     unread = [token for run in sentence.unread for token in run]
-    described = frozenset[str]().union(*map(_context_terms, rows if unread else ()))
+    described = frozenset[str]().union(*(row.context for row in rows if unread))
     # A population may mention a biopsy, and "temporal artery biopsy" is still another test.
     beside = frozenset[str]().union(*(mention.neighbours for mention in sentence.findings))
-    named_so = (describing_terms(row) | terms_of(row.condition.name) for row in rows if beside)
+    named_so = (terms_of(row.condition.name).union(row.terms) for row in rows if beside)
     described -= beside.difference(*named_so)
     return [token.word for token in unread if token.term not in described | BAND_TERMS]

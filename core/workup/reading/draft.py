@@ -45,12 +45,15 @@ class Draft:
             place: token.role for place, token in enumerate(self.tokens) if token.role
         }
         self.roles = set(self._roles.values())  # a pass whose cues are not here has nothing to do
+        self._having: dict[tuple[str, ...], Sequence[int]] = {}
 
-    def having(self, *roles: str) -> list[int]:
+    def having(self, *roles: str) -> Sequence[int]:
         """The places of tokens with these roles."""
         if self.roles.isdisjoint(roles):
-            return []
-        return [place for place, role in self._roles.items() if role in roles]
+            return ()
+        if roles not in self._having:
+            self._having[roles] = [place for place, role in self._roles.items() if role in roles]
+        return self._having[roles]
 
     def free(self, *roles: str) -> Iterator[int]:
         """Those of them that nothing has used yet."""
@@ -61,7 +64,8 @@ class Draft:
         if not (cuts := set(self.having(*ends))):
             return [list(self.words)] if self.words else []
         for mention in self.mentions:
-            cuts.difference_update(range(mention.places[0], mention.places[-1]))
+            if len(places := mention.places) > 1:
+                cuts.difference_update(range(places[0], places[-1]))
         edges = pairwise([-1, *sorted(cuts), len(self.tokens)])
         return [[*range(before + 1, after)] for before, after in edges if after > before + 1]
 

@@ -8,6 +8,7 @@ from core.context import Services
 from core.evidence.library import library
 from core.evidence.local import LocalFindingsError
 from core.evidence.phrases import Phrasebook, meanings_in
+from core.evidence.shorthand.rewriting import spelt_out
 from core.evidence.terms import may_keep_to, one_term_each, plain, terms_of
 from core.messages import UserError
 from core.parsing.kinds import Probability
@@ -48,7 +49,10 @@ def test_no_name_is_kept_from_a_first_line_that_holds_it():
     by_first_word = {}
     for name, _ in meanings_in(library()):
         by_first_word.setdefault(tuple(plain(name).split()[:2]), name)
-    for name in by_first_word.values():
+    rewritten = {
+        name for name, _ in meanings_in(library()) if spelt_out(plain(name)) != plain(name)
+    }
+    for name in rewritten.union(by_first_word.values()):
         assert list(may_keep_to(terms_of(name), [plain(name)])), name
 
 
