@@ -17,7 +17,9 @@ from core.workup.patient import PatientArguments
 
 _GREETING = re.compile(r"(?:hi|hello|hey|thanks|thank you)?\W*", re.I)
 _IS_NO_COMMAND = re.compile(
-    r"posterior (?:cervical|neck|chain|hip|drawer|circ|stroke|fossa|mi\b)|pretest [\d.]", re.I
+    r"posterior (?:cervical|neck|chain|hip|drawer|circ|stroke|fossa|mi\b)"
+    r"|pretest (?:prob\w* )?[\d.]",
+    re.I,
 )
 _ANSWERS_AN_EARLIER_REPLY = re.compile(
     r"(?:(?:and |what )*if )?(?:it(?:['’]?s| is| was| were) )?"

@@ -25,7 +25,7 @@ from core.workup.cautions import (
     withheld_lines,
 )
 from core.workup.fitting import rows_of
-from core.workup.outcomes import CHANGED, Applied, Doubt, Fit, NoFigures
+from core.workup.outcomes import CHANGED, FAR_PAST, Applied, Doubt, Fit, NoFigures
 from core.workup.question import Question, questions_in
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence, read_sentence
@@ -162,6 +162,7 @@ def warnings(question: Question, library: Library) -> list[Line]:
         *withheld_lines(question.fits.values()),
         *outweighed_in(question),
         *(line(bold(_A_CHANGE)) for one in question.applied if _has_risen(one)),
+        *(_understated(one) for one in question.applied if one.aside == FAR_PAST),
         *caution_lines(
             question.applied,
             Circumstances(question.sentence, question.sentence.patient),
@@ -169,6 +170,13 @@ def warnings(question: Question, library: Library) -> list[Line]:
         ),
     ]
     return list(dict.fromkeys(lines))
+
+
+def _understated(applied: Applied) -> Line:
+    return line(
+        bold(f"Probably higher: {applied.value} is far past the cut-off,"),
+        " so the ratio understates it.",
+    )
 
 
 def _has_risen(applied: Applied) -> bool:
@@ -299,7 +307,7 @@ def unread_remark(words: Sequence[str]) -> list[Line]:
 
 
 def value_phrase(applied: Applied) -> str:
-    aside = applied.aside and f" ({applied.aside})"
+    aside = f" ({applied.aside})" if applied.aside not in ("", FAR_PAST) else ""
     return f"{applied.row.test.name} {applied.value}{aside}" if applied.value else ""
 
 

@@ -44,7 +44,12 @@ def rows_of(mention: Mention, rows: Sequence[Finding]) -> list[Finding]:
 def _is_about(row: Finding, verdict: Sequence[Condition]) -> bool:
     """A scan that shows one disease is not positive for another."""
     own = {row.condition.id, *row.condition.stands_for, *row.condition.may_borrow}
-    return any(condition.id in own for condition in verdict)
+    # A scan of the leg speaks for an embolism by showing a DVT.
+    shows = (terms_of(c.short) for c in verdict if row.condition.id in row.test.points_to)
+    phrases = row.test.phrases.get("present", ())
+    return any(condition.id in own for condition in verdict) or any(
+        name < terms_of(phrase) for name in shows for phrase in phrases
+    )
 
 
 def best_first(rows: Sequence[Finding], patient: Patient) -> list[Finding]:

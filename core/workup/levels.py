@@ -123,7 +123,7 @@ def _aside(applied: Applied, value: Range) -> str:
         is_close = not row.stratum and cutoff.side == "high" and applied.positive
         is_close = is_close and value.edge == cutoff.edge + cutoff.low_open
     else:
-        is_close = abs(value.edge - cutoff.edge) <= _CLOSE * abs(cutoff.edge)
+        is_close = abs(value.edge - cutoff.edge) < _CLOSE * abs(cutoff.edge)
     if is_close and not value.side:
         return BORDERLINE
     is_modest = applied.ratio and 1 < applied.ratio.value < _STRONG

@@ -312,11 +312,9 @@ def counted_once(fits: dict[Mention, Fit], counted: frozenset[str]) -> dict[Ment
             cause = "no figure is for two tests that disagree"
             kept |= {m: NoFigures(cause, [twin.row, this.row]) for m in both}
         elif twin and _is_belied(twin, this):
-            kept |= {
-                m: NoFigures(f"it disagrees with {this.name}")
-                for m in applied
-                if applied[m] is twin
-            }
+            # Guarding is a milder form of rigidity, and no part of it.
+            cause = "it disagrees with" if len(twin.row.test.includes) > 1 else "counted in"
+            kept |= {m: NoFigures(f"{cause} {this.name}") for m in applied if applied[m] is twin}
             seen = [*(other for other in seen if other is not twin), this]
         elif twin and outranks(this, twin.ratio, twin.row.test):
             weaker = (m for m in applied if applied[m] is twin)

@@ -88,6 +88,8 @@ def conditions_meant(
     found, certainty = _candidates(sentence, has_prior, library)
     # Beside pleuritic pain, "Wells" is the score for embolism.
     hints = {c for mention in sentence.findings if mention.stands_alone for c in mention.related}
+    signs = (m for m in sentence.findings if found[1:] and m.stands_alone and not m.is_explicit)
+    hints = hints or {test.implies for mention in signs for test in mention.tests if test.implies}
     hinted = [condition for condition in found if condition in hints and certainty == "exact"]
     return hinted or found, certainty
 
@@ -136,6 +138,8 @@ def _candidates(
         )
         for m in pure
     )
+    # A probe to bone says which osteomyelitis is meant, and an eardrum which otitis.
+    is_setting |= all(any(m.words in c.name.lower().split()[1:] for c in near) for m in pure)
     # "Stroke" and "vertigo" together name what neither does alone.
     said = [c for mention in diseases for c in mention.related]
     is_setting |= len(near) > 0 and all(said.count(c) > 1 for c in near)
@@ -235,6 +239,11 @@ def _fitting_most(
         for condition in uses
     )
     fitting = [c for c, count in votes.items() if count > 1 and not c.is_a_comparison]
+    # A large spleen is no sign of what a sore throat and fatigue are counted for.
+    signs = (m for m in findings if m.stands_alone and not m.is_explicit)
+    for sign in (m for m in signs if all(test.kind == "exam" for test in m.tests)):
+        if 0 < len(uses := _uses(sign, rows, sentence)) <= _FEW_USES:
+            fitting = [condition for condition in fitting if condition in uses]
     return fitting if len(fitting) == 1 and votes[fitting[0]] * 2 >= len(findings) else []
 
 

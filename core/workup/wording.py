@@ -101,6 +101,8 @@ def detail_lines(workup: Workup) -> list[Line | Table]:
         return [*lines, *workup.chain.overlap_lines]
     if workup.findings and workup.findings[0].bare:
         return [line(f"Read as: {prior}, {_describe(workup.findings[0])}")]
+    if workup.findings and workup.test.row and workup.test.row.stratum:  # a band has no sign
+        return [line(f"Read as: {prior}, LR {with_interval(workup.findings[0].ratio, ratio)}")]
     counts = workup.frequencies
     counted = [line(count_sentence(counts, next(iter(workup.branches))))] if counts else []
     return [*counted, line(f"Read as: {prior}, {describe_accuracy(workup.test.accuracy)}")]

@@ -108,8 +108,14 @@ def outranked_by(fits: Mapping[int, Fit], case: Case, library: Library) -> list[
         and (row := library.findings.get(step.row))
         and found.row.test.measures & row.test.measures
         and found.row.test is not row.test
-        and outranks(found, step.ratio, row.test)
+        and (outranks(found, step.ratio, row.test) or _is_its_item(row.test, found))
     ]
+
+
+def _is_its_item(test: ClinicalTest, found: Applied) -> bool:
+    """A score takes its items' place, as it does when they come in one message."""
+    whole = found.row.test
+    return bool(found.ratio) and whole.kind == "score" != test.kind and test.id in whole.includes
 
 
 def _differs(step: CaseFinding, mention: Mention, found: Fit | None) -> bool:

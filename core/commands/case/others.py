@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from core.evidence.library import Library
 from core.evidence.names import SCANS, Condition
 from core.messages import Line, bold, line
+from core.workup.fitting import rows_of
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence
 
@@ -12,10 +13,14 @@ from core.workup.reading.sentence import Sentence
 def other_diagnoses(
     sentence: Sentence, listed: Collection[Condition], library: Library
 ) -> list[Line]:
-    own = {row.test for condition in listed for row in library.rows_for(condition)}
+    rows = [row for condition in listed for row in library.rows_for(condition)]
+    own = {row.test for row in rows}
     kin = {key for condition in listed for key in (condition.id, *condition.may_borrow)}
     kin.update(lender.id for condition in listed for lender in library.lenders(condition))
-    shown = (c for m in sentence.findings if not m.unusable for c in _shown(m, own))
+    uncounted = (
+        m for m in sentence.findings if not (m.unusable or (m.verdict and rows_of(m, rows)))
+    )
+    shown = (condition for mention in uncounted for condition in _shown(mention, own))
     others = [c.short for c in dict.fromkeys(shown) if kin.isdisjoint({c.id, *c.stands_for})]
     if not (others and listed):
         return []

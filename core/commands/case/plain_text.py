@@ -13,13 +13,15 @@ _ASKS = re.compile(
 
 
 def is_for_the_case(text: str, context: Context) -> bool:
-    """A question, or anything that names a condition or a prior, is still a lookup."""
+    """A question, or a line with a prior or a condition that no scan showed, is a lookup."""
     if not _FOR_THE_CASE.match(text):
         if _ASKS.search(text):
             return False
         sentence = read_sentence(text, context.services.library, asking=False)
         stated = [m for m in sentence.findings if (m.has_result or m.stands_alone) and not m.row]
-        named = any(m.conditions and not m.tests for m in sentence.mentions) and not stated[1:]
+        shown = {condition for mention in stated for condition in mention.verdict}
+        diseases = (m for m in sentence.mentions if m.conditions and not m.tests)
+        named = any(shown.isdisjoint(m.conditions) for m in diseases) and not stated[1:]
         if not stated or named or sentence.priors or sentence.asks_for_pretest:
             return False
         if to_work_out(text, sentence, context.services.library):

@@ -137,6 +137,7 @@ def _read(sentence: Sentence, is_a_correction: bool, case: Case, library: Librar
         ):
             presented.cautions.insert(0, overruling_line(results))
     percents = (percent(min(abs(prior.value), 1)) for prior in sentence.priors)
+    quotes += sentence.unheeded_clauses
     presented.no_figures += [*quotes, *(p for p in percents if p not in " ".join(quotes))]
     return presented
 
@@ -189,7 +190,9 @@ def _take_warnings(
         one.row.condition.id in condition.covers for one in applied if one.row.test.kind == "lab"
     ):
         presented.cautions.append(line(italic(_AN_AVERAGE)))
-    presented.cautions += [line(italic(f"{a.value} is {a.aside}.")) for a in applied if a.aside]
+    presented.cautions += [
+        line(italic(f"{a.row.test.name} {a.value} is {a.aside}.")) for a in applied if a.aside
+    ]
     for mention, test in uncounted_hallmarks(fits, condition, library).items():
         if test.abnormal not in case.uncounted(target):
             presented.hallmarks.append(
@@ -220,7 +223,9 @@ def _each_once(fits: dict[Mention, Fit]) -> dict[Mention, Fit]:
     resulted = {found.row.test for found in fits.values() if isinstance(found, Applied)}
     for mention, found in fits.items():
         is_bare = not (mention.said or mention.negated or mention.stands_alone)
-        is_bare &= all(test.kind in PICTURES for test in mention.tests)
+        is_bare &= all(test.kind in PICTURES for test in mention.tests) or (
+            len(mention.tests) > 2 and not mention.value  # as "UA" is
+        )
         if isinstance(found, Doubt) and is_bare and not resulted.isdisjoint(mention.tests):
             fits[mention] = NoFigures(SAID_TWICE)
     return counted_once(fits, frozenset())
@@ -232,6 +237,7 @@ def _fit(
     rows = library.rows_for(condition) + (library.borrowable(condition) if mention.row else [])
     named = [c for m in sentence.mentions if not m.tests for c in m.conditions]
     others = set(named).isdisjoint(library.lenders(condition)) and not sentence.findings[1:]
+    others &= not (mention.verdict and rows_of(mention, rows))
     if others and any(rows_of(mention, library.rows_for(other)) for other in named):
         return NoFigures()  # "D-dimer for DVT" is another diagnosis's
     found = fit(mention, rows, patient, sentence.unread_terms, library)

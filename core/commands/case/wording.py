@@ -173,9 +173,18 @@ def _standing(case: Case, library: Library) -> list[Line]:
             aside = f" (too high if {rival} explains its findings)" if rival else ""
             lines.append(line(move, now, aside))
         else:
-            lines.append(line(f"{diagnosis.label}: ", now, " (untouched)" if case.steps else ""))
+            lines.append(line(f"{diagnosis.label}: ", now, _untouched(case, target)))
         lines += _outweighed(case, target, library)
     return lines
+
+
+def _untouched(case: Case, target: int) -> str:
+    """“Other” is none of those listed, so it has no more room than the likeliest leaves."""
+    room = 1 - max(chain.final.value for chain in case.chains)
+    is_other = case.diagnoses[target].label == OTHER
+    if is_other and room < case.chains[target].final.value < 1 - room:
+        return f" (untouched; as the only cause, {percent(room)} at most)"
+    return " (untouched)" if case.steps else ""
 
 
 def _outweighed(case: Case, target: int, library: Library) -> list[Line]:
@@ -243,7 +252,7 @@ def _differential_caveats(case: Case) -> list[Line]:
     if any(step.ratio for step in case.steps):
         text = "A ratio moves only the diagnosis that it is for."
         if total > 1 + _ROUNDING:
-            text += f" The total is {total:.0%}: diseases can coexist."
+            text += f" The total is {total:.0%}: unless they coexist, some are too high."
         elif total < 1 - _ROUNDING:
             text += f" {percent(1 - total)} is unexplained."
         lines.append(line(text))

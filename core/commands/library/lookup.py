@@ -15,16 +15,14 @@ from core.commands.library.conditions import (
     asks_which_findings,
     names_only_conditions,
 )
+from core.commands.library.prior_wanted import describes_a_setting, risk_at_this_age, wants_a_prior
 from core.commands.library.published import published_priors
 from core.commands.library.results import ask_for_prior
 from core.context import Context
 from core.declaration import Command
 from core.evidence.library import Library
-from core.evidence.names import SCANS
 from core.evidence.patients import Patient
-from core.evidence.phrases import RESULTS
 from core.evidence.rows import Finding
-from core.evidence.terms import terms_of
 from core.messages import Line, Reply, bold, in_rows, italic, line
 from core.numbers import percent
 from core.parsing.arguments import Arguments
@@ -32,7 +30,6 @@ from core.parsing.kinds import Count, Text
 from core.workup import asking, labels
 from core.workup.fitting import best_first, narrowed, rows_of
 from core.workup.outcomes import Doubt, Fit, NoFigures
-from core.workup.priors import Priors, find_priors
 from core.workup.question import Question, questions_in
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence, read_sentence
@@ -41,7 +38,6 @@ from core.workup.scoring.unnamed import for_its_items
 
 _LIST_ALL = re.compile(r"(?:all |list )?conditions|all|list|", re.I)
 _PREDICTIVE = {"npv", "ppv"}
-_HOW_COMMON = {"prevalence", "how common", "base rate", "pretest", "pre test"}
 _THE_CHANCE = {"chance", "chances", "probability"}
 _ABOUT_A_TEST = {"lr", "lrs", "ratio", "ratios", "how", "good", "useful", "use", "accuracy", "vs"}
 _ABOUT_A_TEST |= {"accurate", "reliable", "better", "best", "evidence", "predict", "help"}
@@ -85,13 +81,15 @@ def _look_up(sentence: Sentence, given: LookupArguments, shelf: Library, context
         check_prior(prior)
     if asks_which_findings(sentence):
         return about_condition(sentence, prior, given.page, shelf)
-    if not prior and _wants_a_prior(sentence, shelf):
+    if not prior and wants_a_prior(sentence, shelf):
         return published_priors(sentence, shelf)
+    if not prior and (risk := risk_at_this_age(sentence, shelf)):
+        return published_priors(sentence, shelf, condition=risk)
     only_conditions = names_only_conditions(sentence)
     questions = [] if only_conditions else questions_in(sentence, prior, shelf)
     if not questions and _is_a_bare_complaint(sentence):
         return about_condition(sentence, prior, given.page, shelf)
-    if not questions and _describes_a_setting(sentence, prior, shelf):
+    if not questions and describes_a_setting(sentence, prior, shelf):
         reply = published_priors(sentence, shelf)
         unused = (
             f"The library has no ratio for that, so your {percent(prior.value)} was not used."
@@ -126,94 +124,6 @@ def _is_a_bare_complaint(sentence: Sentence) -> bool:
     return bool(told.tests and told.related and not (told.is_explicit or told.conditions))
 
 
-def _wants_a_prior(sentence: Sentence, shelf: Library) -> bool:
-    """It says so, or names only a score that is published as probabilities."""
-    scores = [m for m in sentence.mentions if m.band or not m.tests.keys().isdisjoint(shelf.bands)]
-    others = [mention for mention in sentence.findings if mention not in scores]
-    if others and "it miss" in sentence.draft.text:
-        return False  # how often a test misses is its accuracy
-    if others and sentence.asks_for_a_chance:
-        # "Risk of meningitis in a febrile seizure" names a population, and no finding.
-        found = find_priors(sentence, shelf)
-        subjects = {row.condition for row in found.rows}
-        told = (m for m in others if m.is_explicit or subjects.isdisjoint(m.related))
-        asked = [one.row for q in questions_in(sentence, None, shelf)[:1] for one in q.applied]
-        is_tested = any(row.test.kind in ("lab", *SCANS) for row in asked)
-        is_tested &= any(m.is_explicit or m.stands_alone for m in others if not _is_bedside(m))
-        is_named = any(m.conditions and not m.tests for m in sentence.mentions)
-        held = {row.after for row in found.rows}
-        is_tested &= all(held.isdisjoint(mention.tests) for mention in others)
-        if is_tested or (not found.exact and (is_named or any(m.is_explicit for m in others))):
-            return False
-        if len(others) > 1 and asked[1:] and not _describe_its_patients(others, found):
-            return False
-        if found.used and all(terms_of(mention.words) <= found.used for mention in told):
-            return True
-        held = {row.after for row in found.rows if row.audience.fits(found.patient)}
-        if all(not (held.isdisjoint(m.tests) or m.has_result or m.is_explicit) for m in others):
-            return True
-        if not asked and any(not held.isdisjoint(mention.tests) for mention in others):
-            return True  # a baby's fever has no ratio, and is what its pretest rows start from
-        # "How likely is PE with hemoptysis" names a finding that has figures.
-        measured = (m for m in others if m.value and not terms_of(m.words) <= found.used)
-        if found.used and not (asked or any(measured)):
-            return True
-        has_figures = any(row.condition in subjects or not subjects for row in asked)
-        if has_figures and not found.used and _HOW_COMMON.isdisjoint(sentence.words):
-            return False
-    if sentence.asks_for_pretest:
-        return not any(mention.is_explicit for mention in others)
-    if not scores or any(m.is_explicit or not m.stands_alone for m in others):
-        return False
-    typed = scores[0].value.value if scores[0].value else None
-    rows = [row for test in scores[0].tests for row in shelf.by_test.get(test, ())]
-    bare = not (typed or scores[0].said) and len(rows) and not find_priors(sentence, shelf).total
-    return not (scores[0].row or (typed and typed.side) or (bare and len(scores[0].tests) == 1))
-
-
-def _is_bedside(mention: Mention) -> bool:
-    return any(test.kind in ("history", "exam") for test in mention.tests)
-
-
-def _describe_its_patients(mentions: Sequence[Mention], found: Priors) -> bool:
-    """All but one at most, as "fever" and "looks well" do for a row on febrile infants."""
-    described = found.used.union(*(terms_of(row.population) for row in found.rows))
-    held = {row.after for row in found.rows}
-    others = (m for m in mentions if held.isdisjoint(m.tests))
-    return sum(terms_of(mention.words).isdisjoint(described) for mention in others) < 2
-
-
-def _describes_a_setting(sentence: Sentence, prior: Estimate | None, shelf: Library) -> bool:
-    """Such as "chance of SAH" or "ACS in ED chest pain", where no test is asked about."""
-    found = find_priors(sentence, shelf)
-    # A result with no ratio may have a figure of its own, as an appendix that was not seen has.
-    held = {row.after for row in found.rows}
-    measured = [m for m in sentence.findings if not held.isdisjoint(m.tests)]
-    is_named = any(mention.conditions for mention in sentence.mentions)
-    if found.used and measured and len(measured) == len(sentence.findings):
-        return found.exact or not is_named
-    # One word of "postpartum, breathless and tachycardic" does not ask for a table of angina.
-    chose = (terms_of(mention.words) & found.used for mention in sentence.findings)
-    if not (is_named or sentence.asks_for_a_chance or all(chose)):
-        return False
-    stated = prior or any(mention.is_explicit for mention in sentence.findings)
-    names = (mention.words for mention in sentence.mentions if mention.conditions)
-    worded = found.used - terms_of(next(names, "")) or sentence.asks_for_a_chance
-    # In "ABCD2 5 stroke risk" the unread word is a score or a test, and no prevalence answers it.
-    unread = [t for run in sentence.unread for t in run if t.term not in found.used]
-    scored = unread and (
-        sentence.strays or any(t.role for t in unread) or not sentence.asks_for_a_chance
-    )
-    # Whatever else is said of a condition that has no findings, its priors are all that there is.
-    if found.rows and found.exact and not shelf.count_for(found.rows[0].condition):
-        asked = worded or not unread
-        tested = any(m.said or m.tests.keys() & shelf.by_test.keys() for m in sentence.findings)
-        return bool(asked) and not (
-            prior or tested or any(token.role in RESULTS for token in unread)
-        )
-    return bool(found.rows and found.exact and worded and not (stated or scored))
-
-
 def _answer(question: Question, shelf: Library, context: Context) -> Reply:
     stated = any(applied.positive is not None for applied in question.applied)
     if _is_only_a_total(question):
@@ -239,7 +149,8 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
         if not rows:
             raise refusal
         lead = list(dict.fromkeys([*before, refusal.message]))
-        return card(_in_order(rows, question.sentence.patient), shelf, None, lead)
+        after = asking.unread_remark(question.unread)
+        return card(_in_order(rows, question.sentence.patient), shelf, None, lead, after)
     stated = any(applied.positive is not None for applied in question.applied)
     seen = question.sentence.asks_for_pretest or any(m.is_explicit for m in question.fits)
     seen |= _presents_a_patient(question)

@@ -120,6 +120,7 @@ def _other_patients(sentence: Sentence, found: Priors, condition: Condition, she
         for mention in sentence.mentions
         if not (mention.band or any(row.score in mention.tests for row in found.rows))
         if not any(c is condition or c.id in condition.stands_for for c in mention.conditions)
+        if not any(row.after in mention.tests for row in found.rows)
         if named or condition not in mention.related
         if not terms_of(mention.words) & (described - terms_of("pain before"))
         if not terms_of(mention.words) <= described

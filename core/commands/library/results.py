@@ -42,6 +42,9 @@ def ask_for_prior(
     rows = [applied.row for applied in findings]
     own = pretests_of([question.condition], library)
     own = [row for row in own if is_for(row, question.sentence.patient, library)]
+    # The share with meningitis of any cause is no prior for a test of the bacterial kind.
+    tested = {question.condition, *(row.condition for row in rows)}
+    own = [row for row in own if row.condition in tested or not row.condition.may_borrow]
     barred = {group for row in rows for group in row.audience.not_for}
     published = offered_before([row.test for row in rows], own)
     published = [row for row in published if barred.isdisjoint(row.audience.setting)]

@@ -5,6 +5,7 @@ import re
 Found = re.Match[str]
 _RATIO_OF = {"glu": "csf glucose", "pro": "pleural protein", "ldh": "pleural ldh"}
 _ANOTHER_DAY = r"(?<!to)day|night|week|ago|next|woke|\b(?:mon|tues?|wed|thu|thurs|fri|sat|sun)\b"
+_BUN_PER_MMOL, _UMOL_PER_MG_DL = 2.8, 88.4  # of urea, and of creatinine
 _FEWEST_CSF_CELLS = 5  # the share of neutrophils was studied only from here up
 
 
@@ -47,6 +48,8 @@ def bun_to_creatinine(found: Found) -> str:
     """Scores need the two values, and only the source of a bleed goes by their ratio."""
     asked = re.search(r"upper (?:vs|or|gi)|\bugib", found.string)
     bun, creatinine = float(found[1]), float(found[2])
+    if found[0].startswith("urea"):
+        bun, creatinine = bun * _BUN_PER_MMOL, creatinine / _UMOL_PER_MG_DL
     if asked and creatinine and "blatchford" not in found.string:
         return f"bun/cr {bun / creatinine:.0f}"
     return found[0]

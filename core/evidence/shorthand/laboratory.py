@@ -128,6 +128,11 @@ RULES: tuple[Rule, ...] = (
         derived.bun_to_creatinine,
     ),
     (
+        "urea #",  # in mmol/L and µmol/L
+        r"\burea (\d\d?(?:\.\d)?),? (?:cr|creat\w*) ([3-9]\d|\d{3})(?!\.?\d)",
+        derived.bun_to_creatinine,
+    ),
+    (
         "probnp",
         r"\b(?<!of )(?:afib|af),? (?=(?:egfr \d+,? )?(?:nt[ -]?)?probnp)",
         "history of af, ",
@@ -235,5 +240,10 @@ RULES: tuple[Rule, ...] = (
         "dip|ua |urinalysis",
         r"\b(?:dip(?:stick)?|ua|urinalysis) (?:is |was )?(?=(?:pos|neg)\w* for (?:leuk|nitr))",
         "",
+    ),
+    (
+        "leukocytes|leucocytes",  # among a dipstick's results, they are no blood count
+        r"(?<!blood )\b(?:leukocytes|leucocytes)\b(?! est| ?(?:of |is |are )?[<>]?\d(?!\+))",
+        lambda cells: "leuks" if re.search("nitrit|dip", cells.string) else cells[0],
     ),
 )

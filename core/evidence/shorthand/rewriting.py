@@ -13,6 +13,7 @@ RULES = tuple(
     for rule in table.RULES
 )
 IN_LETTERS = re.compile(
+    "ocytes|"
     "exam [fs]|birefring|worse|get|bethesda |rads |fifty|coin |rlq|rif|gbs|"
     "came back|comes back|lod\\b|limit of det|(?:no|denies|visible|gross|frank) hematuria|"
     "fit (?:or|vs) faint|never had a |normal bs|confused after|ua \\w+e blood|no urinary s|"

@@ -136,6 +136,8 @@ def _reached(draft: Draft, place: int, role: str) -> list[Mention]:
             is_told = all(test.kind == "history" for test in later[0].tests)
             listed = list(takewhile(lambda m: not (is_told and _is_examined(m)), listed))
             listed = [] if draft.word(place) in ("ex", "former") else listed
+        if role == "other" and (later[0].diseases or later[0].name.startswith(_LONG_AGO)):
+            listed = list(takewhile(_is_an_illness, listed))  # "father had an MI, diaphoretic"
         reached = later if role == "supposed" else [later[0]]
         if role == "other":  # in "father MI at 50 ECG normal" the ECG is the patient's again
             reached += takewhile(lambda m: not m.tests or _is_bare_sign(m), later[1:])
@@ -154,6 +156,8 @@ def _reached(draft: Draft, place: int, role: str) -> list[Mention]:
     alone = not any(
         draft.is_telling(p) and draft.role(p) not in RESULTS for p in clause if p != place
     )
+    # In "nitrite negative, trace blood" the cue has a word of its own.
+    alone &= draft.word(place) != "trace" or place == clause[-1]
     if not (earlier and alone) or role == "other":
         return []
     adjoins = not any(map(draft.is_telling, range(earlier.places[-1], clause[0])))
@@ -190,8 +194,14 @@ def _read_family_list(draft: Draft, mention: Mention) -> None:
         return
     for _, item in list_after(draft, mention.places[-1]):
         for other in draft.tests_in(item):
-            if other.diseases and _is_bare_sign(other) and other.places == tuple(item):
+            if _is_an_illness(other) and _is_bare_sign(other) and other.places == tuple(item):
                 other.unusable = other.unusable or _CAUSES["other"]
+
+
+def _is_an_illness(mention: Mention) -> bool:
+    """One that runs in a family, unlike a symptom."""
+    name = mention.name
+    return bool(mention.conditions) or name.startswith(_LONG_AGO) or "cancer" in name.lower()
 
 
 def _is_examined(mention: Mention) -> bool:

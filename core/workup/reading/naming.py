@@ -222,6 +222,8 @@ def _add_plainer_names(draft: Draft, mention: Mention, seen: Sequence[Found]) ->
     mention.is_plain_result = bool(plainer.tests)
     plainer.said = [draft.tokens[cues[0]].role]
     for test in plainer.tests:
+        if test.kind == "ecg" and plainer.said == ["abnormal"]:
+            continue  # an abnormal ECG need not meet any one criterion
         if test not in mention.tests and (says := _AS_PHRASE.get(plainer.state(test))):
             mention.tests[test] = says
 

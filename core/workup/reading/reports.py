@@ -38,7 +38,7 @@ def _kinds_named(found: Found) -> set[Kind]:
 
 def read_other_studies(draft: Draft) -> None:
     """An adnexal mass on a scan is not the one that is felt, and its figures are not the same."""
-    for first, second in pairwise(draft.mentions):
+    for first, second in pairwise(list(draft.mentions)):
         between = draft.tokens[first.places[-1] + 1 : second.places[0]]
         link = [t.role or t.word for t in between if t.role == "shows" or t.word == "on"]
         study, sign = (first, second) if link == ["shows"] else (second, first)
@@ -53,7 +53,11 @@ def read_other_studies(draft: Draft) -> None:
             and sign.stands_alone
             and all(test.kind not in kinds for test, says in sign.tests.items() if says != "names")
         ):
-            sign.unusable = sign.unusable or ANOTHER_STUDY
+            if whole := {t: says for t, says in sign.tests.items() if t.kind in kinds}:
+                sign.tests, sign.uncertain = whole, True  # it is part of a sign on that scan
+                draft.mentions.remove(study)
+            else:
+                sign.unusable = sign.unusable or ANOTHER_STUDY
     if " ct " in f" {draft.text} ":
         _read_signs_on_ct(draft)
 

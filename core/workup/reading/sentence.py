@@ -162,6 +162,19 @@ class Sentence:
                 quotes.append("no " * _has_lost_its_no(draft, first, last) + quote)
         return [q for q in quotes if q and (q not in _OF_THE_QUESTION or not draft.asking)]
 
+    @property
+    def unheeded_clauses(self) -> list[str]:
+        """Those of everyday words alone, such as "acute onset", which may be findings too."""
+        draft = self.draft
+        heeded = self.passed_over.union(draft.spent, draft.having("reports", "pretest"))
+        return [
+            self.quote(clause)
+            for clause in draft.stretches(*BREAKS)
+            if clause[1:]
+            and heeded.isdisjoint(clause)
+            and any(draft.tokens[p].term for p in clause)
+        ]
+
     def quote(self, places: Iterable[int]) -> str:
         words = (self.draft.word(place).strip() for place in places)
         return as_typed(" ".join(word for word, _ in groupby(words)))

@@ -390,7 +390,7 @@ def test_a_screening_test_is_offered_rare_priors():
         ("hx CAD, CHF, bnp 900", "odds of Heart failure", "History of heart failure"),
         ("hapto undetectable, hemolysis?", "raising", "lowering"),
         ("flu, 30F with fever, no swab available", "flu", "negative:"),
-        ("adnexal mass on TVS, ectopic", "not for that study", "raising"),
+        ("adnexal mass on TVS, ectopic", "mass and no intrauterine", "raising"),
         ("pneumonia 30%, lung ultrasound shows no consolidation", "Lung ultrasound neg", "X-ray"),
         ("2cm breast lump, mammogram normal, breast cancer 20%", "20% →", "What is"),
         ("BUN 48 creat 1.0, upper GI bleed?", "LR 7.5", "Not used"),
