@@ -26,6 +26,7 @@ _ANSWERS_AN_EARLIER_REPLY = re.compile(
     r"(?:pos(?:itive)?|neg(?:ative)?|(?:pre-?test |about |maybe )?\d\d? ?%)[.?]?",
     re.I,
 )
+_PULSE_PRESSURE = re.compile(r"^(?=.*\bppv\b)(?=.*\bfluid)(?!.*\b(?:sens|spec|npv))", re.I)
 _ADD = re.compile(r"add |remove ", re.I)
 _FIGURES = ("sens", "spec", "fnr", "fpr", "lr_pos", "lr_neg", "lr", "ppv", "npv")
 _LABELS = Vocabulary({name: kinds_of(PatientArguments)[name] for name in _FIGURES})
@@ -78,6 +79,8 @@ def _is_paste(text: str, has_figures: bool) -> bool:
 
 
 def _has_figures(text: str) -> bool:
+    if _PULSE_PRESSURE.search(text):
+        return False
     unlabelled = len(text) <= MAX_TOKENS and not _LABELS.may_occur_in(text)
     tokens = tokenize(text, _LABELS, to_first_unknown=unlabelled)
     numbers = [token for token in tokens if token.quantity]

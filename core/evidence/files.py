@@ -60,7 +60,7 @@ def read_tables(folder: Path) -> Tables:
     groups = read_table(folder, "groups.csv", _group)
     of_a_test: Columns = {
         **dict.fromkeys(("whole", "any_of", "all_of"), listed),
-        "per_year": float,
+        **dict.fromkeys(("per_year", "follows_under"), float),
         **dict.fromkeys(("plausible", "usual", "normal"), Range.parse),
         "includes": lambda cell: frozenset(listed(cell)),
         "points_to": lambda cell: tuple(

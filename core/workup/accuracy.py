@@ -34,6 +34,7 @@ class Reading:
     warnings: tuple[Line, ...] = ()
     values: Mapping[str, object] = field(default_factory=dict)
     other_bands: "tuple[Pretest, ...]" = ()  # of the score behind the prior, in its other schemes
+    has_cautions: bool = False  # its words settled which apply, and they are among the warnings
     is_partial: bool = False  # something that was said of the patient was not counted
     is_outweighed: bool = False  # soft findings cancel a hallmark, so no threshold is reassuring
 

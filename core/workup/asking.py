@@ -191,8 +191,10 @@ def outweighed_in(question: Question) -> list[Line]:
 def if_in_the_prior(question: Question) -> list[Line]:
     """Clinicians mean either by "pretest", and a negative test then seems to raise the chance."""
     ratios = [(one.row.test, one.ratio.value) for one in question.applied if one.ratio]
-    tests = [lr for test, lr in ratios if test.kind in ("lab", *SCANS)]
-    signs = [test for test, _ in ratios if test.kind in ("history", "exam")]
+    signs = [test for test, _ in ratios if test.kind in ("history", "exam") and test.form != "test"]
+    tests = [
+        lr for test, lr in ratios if test.kind in ("lab", "exam", *SCANS) and test not in signs
+    ]
     is_whole = len(tests) + len(signs) == len(ratios)
     if not (question.prior and question.sentence.asks_for_pretest and tests and signs and is_whole):
         return []

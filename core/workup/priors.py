@@ -104,10 +104,11 @@ def find_priors(sentence: Sentence, library: Library, condition: Condition | Non
     for terms in (_words_in, _symptom_in):
         best = max((len(terms(row, sentence.terms)) for row in fitting), default=0)
         fitting = [row for row in fitting if len(terms(row, sentence.terms)) == best]
-    closest = max(
-        (row.audience.closeness(patient) for row in fitting if not row.symptom), default=0
-    )
-    fitting = [row for row in fitting if row.symptom or row.audience.closeness(patient) == closest]
+    # A children's emergency department must not hide the adults' figures, where no age is known.
+    plain = [row for row in fitting if not row.symptom]
+    plain = [row for row in plain if patient.age or not row.audience.children_only] or plain
+    closest = max((row.audience.closeness(patient) for row in plain), default=0)
+    fitting = [row for row in fitting if row.symptom or row.audience.closeness(patient) >= closest]
     # Rows for children or a special group come last, unless the patient is known to fit.
     fitting.sort(key=lambda row: not row.audience.fits(patient))
     used = frozenset().union(*(_chosen_by(row, sentence.terms) for row in fitting))

@@ -162,7 +162,8 @@ def _facing_its_prior(question: Question) -> Question:
     rivals = {terms_of(name): name for name in condition.versus}
     typed = next((n for n, word in enumerate(question.sentence.words) if "%" in word), 0)
     nearest = sorted(
-        question.sentence.mentions, key=lambda m: min(abs(p - typed) for p in m.places)
+        question.sentence.mentions,
+        key=lambda m: (min(abs(p - typed) for p in m.places), bool(_VERSUS.search(m.words))),
     )
     for mention in nearest:
         if rival := rivals.get(terms_of(_VERSUS.split(mention.words)[0])):
@@ -244,10 +245,17 @@ def _about(
                 fits[mention] = NoFigures(f"the figures are for {found.meant_for}")
     if prior and len(fits) > 1:
         fits = _without_the_bedside(fits, sentence)
-    counted = total.band.measures if total else frozenset()
+    counted = _held_by(total, fits) if total else frozenset()
     fits = counted_once(fits, counted)
     hallmarks = uncounted_hallmarks(fits, condition, library, counted)
     return Question(sentence, condition, certainty, fits, prior, total, hallmarks, reported)
+
+
+def _held_by(total: Total, fits: dict[Mention, Fit]) -> frozenset[str]:
+    """PERC was studied in patients whose probability was low, by a score or by gestalt."""
+    tests = (found.row.test for found in fits.values() if isinstance(found, Applied))
+    following = (test for test in tests if total.band.probability < test.follows_under)
+    return total.band.measures.difference(*(test.measures for test in following))
 
 
 def _may_report_a_scan(sentence: Sentence, prior: Estimate | None) -> bool:

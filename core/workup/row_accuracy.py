@@ -10,7 +10,8 @@ from core.workup.row_wording import perfect_rate_caveat, source_note, unreviewed
 def library_test(given: ResultArguments, shelf: Library) -> GivenTest:
     row, reading = shelf.findings[given.test or ""], given._reading
     results = [Applied(row, positive) for positive in given.results or (True,) * row.stratum]
-    warnings = (*reading.warnings, *caution_lines(results, Circumstances(), shelf))
+    cautions = [] if reading.has_cautions else caution_lines(results, Circumstances(), shelf)
+    warnings = (*reading.warnings, *cautions)
     return GivenTest(
         row.accuracy,
         (

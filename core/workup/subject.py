@@ -10,7 +10,9 @@ from core.evidence.phrases import BREAKS
 from core.evidence.rows import Finding
 from core.evidence.spelling import MEDICAL_ENDING
 from core.evidence.terms import terms_of
-from core.workup.fitting import BAND_TERMS, rows_of
+from core.messages import Button, UserError, clip
+from core.workup.fitting import BAND_TERMS, fit, rows_of
+from core.workup.outcomes import Applied
 from core.workup.panels import composites_in
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence
@@ -110,14 +112,18 @@ def _candidates(
     by_id = [thing.condition for m in sentence.mentions if (thing := m.row or m.band)]
     named = [c for mention in naming for c in mention.conditions]
     verdicts = [c for c in named if any(c in mention.verdict for mention in sentence.findings)]
+    if verdicts and not by_id:
+        _check_it_is_what_was_asked(sentence, verdicts[0], pure, library)
     asked = [m for m in pure if _ends_a_question(m, sentence)]
     if verdicts and asked:  # "gallstones on US, bilirubin 2.4, duct stone?"
         verdicts = asked[-1].conditions
     elif has_prior and verdicts:  # "appendicitis 40%, CT shows diverticulitis" is about the first
         verdicts = next(m.conditions for m in naming if m.conditions)
     if found := _best(sentence, by_id or verdicts or named, library):
+        if form := _form_for_its_test(sentence, found[0], library):
+            return [form], "exact"
         # "Osteo" beside a diabetic foot ulcer is the kind that more of the findings are for.
-        hinted = [c for mention in pure for c in mention.related]
+        hinted = [c for mention in diseases for c in mention.related]
         kinds = [c for c in hinted if hinted.count(c) > 1 and not by_id]
         if kinds and (narrower := _best(sentence, [*found, *kinds], library))[0] not in found:
             return narrower, "exact" if _implied(sentence, (), library) == narrower else "related"
@@ -146,6 +152,8 @@ def _candidates(
     implied = _implied(sentence, (), library) if near and is_setting else []
     if implied and set(implied) <= set(near):
         return implied, "exact"
+    if form := next(filter(None, (_form_for_its_test(sentence, c, library) for c in named)), None):
+        return [form], "exact"
     if near or named_outright:
         implied = [c for mention in sentence.findings for c in _implied_by(mention, library)]
         hinted = [c for mention in sentence.findings for c in mention.related]
@@ -154,10 +162,44 @@ def _candidates(
     return _unnamed(sentence, has_prior, bool(pure), library)
 
 
+def _check_it_is_what_was_asked(
+    sentence: Sentence, shown: Condition, diseases: Sequence[Mention], library: Library
+) -> None:
+    """Gallstones on a scan are no answer to a question about cholecystitis."""
+    neighbours = (m for m in diseases if shown in m.related and shown not in m.conditions)
+    asked = next((c for m in neighbours for c in m.conditions if library.count_for(c)), None)
+    is_kin = asked and asked.id in (*shown.stands_for, *shown.may_borrow)
+    if asked and not (is_kin or _best(sentence, [asked], library)):
+        raise UserError(
+            f"No figure is for {asked.in_a_sentence} from {shown.in_a_sentence} alone.",
+            fixes=[Button(clip(f"All findings: {asked.short}"), f"/lookup {asked.short}")],
+        )
+
+
+def _form_for_its_test(sentence: Sentence, wider: Condition, library: Library) -> Condition | None:
+    """A troponin's figures are for MI. A normal one outweighs what else is said of an ACS, but no
+    soft finding may seem to outweigh a raised one."""
+    for form in map(library.conditions.__getitem__, wider.covers):
+        rows = [row for row in library.rows_for(form) if row.test.kind == "lab"]
+        for mention in (m for m in sentence.findings if not rows_of(m, library.rows_for(wider))):
+            found = fit(mention, rows, sentence.patient, frozenset(), library)
+            lr = found.ratio if isinstance(found, Applied) else None
+            if lr and (lr.value < 1 or len(sentence.findings) == 1):
+                return form
+    return None
+
+
 def _ends_a_question(mention: Mention, sentence: Sentence) -> bool:
     after = mention.places[-1] + 1
     after += sentence.draft.word(after) in ("ruled out", "excluded", "likely")
     return sentence.draft.role(after) == "question"
+
+
+def _is_queried(mention: Mention, sentence: Sentence) -> bool:
+    """As in "?torsion", "torsion?" and "CXR for perforation"."""
+    draft, before = sentence.draft, mention.places[0] - 1
+    is_led = draft.role(before) == "question" or draft.word(before) == "for"
+    return is_led or sentence.asks_for_rates or _ends_a_question(mention, sentence)
 
 
 def _is_a_detail(mention: Mention, sentence: Sentence) -> bool:
@@ -219,6 +261,8 @@ def _unnamed(
     if hinted := _best(sentence, [c for c in uses if c in hints], library):
         sure = has_prior and not (unknown or hints_at_another)
         return hinted, "only" if hinted[1:] else "exact" if sure else "assumed"
+    if any(m.related and _is_queried(m, sentence) for m in sentence.mentions if not m.tests):
+        return [], "only"
     found = _best(sentence, uses, library)
     return (
         found if found and _is_the_only_reading(sentence, found, unknown, library) else []

@@ -163,9 +163,13 @@ def answering(given: A, question: Question, shelf: Library) -> A:
         (*warnings(question, shelf), *if_in_the_prior(question), *not_used(question)),
         values,
         other_bands,
-        bool(question.unread) or all(a.row.test.kind == "history" for a in question.applied),
-        bool(outweighed_in(question)),
+        has_cautions=all(a.positive is not None for a in question.applied),
+        is_partial=bool(question.unread)
+        or all(a.row.test.kind == "history" for a in question.applied),
+        is_outweighed=bool(outweighed_in(question)),
     )
+    for step in steps[1:]:
+        step._reading = Reading(has_cautions=answered._reading.has_cautions)
     return answered
 
 

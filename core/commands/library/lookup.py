@@ -90,13 +90,7 @@ def _look_up(sentence: Sentence, given: LookupArguments, shelf: Library, context
     if not questions and _is_a_bare_complaint(sentence):
         return about_condition(sentence, prior, given.page, shelf)
     if not questions and describes_a_setting(sentence, prior, shelf):
-        reply = published_priors(sentence, shelf)
-        unused = (
-            f"The library has no ratio for that, so your {percent(prior.value)} was not used."
-            if prior
-            else ""
-        )
-        return replace(reply, body=[line(bold(unused)), *reply.body]) if prior else reply
+        return _in_place_of(prior, published_priors(sentence, shelf))
     if only_conditions:
         return about_condition(sentence, prior, given.page, shelf)
     if not questions:
@@ -104,6 +98,13 @@ def _look_up(sentence: Sentence, given: LookupArguments, shelf: Library, context
     if len(questions) > 1:
         return which_condition(questions, shelf)
     return _answer(_with_implied_result(questions[0]), shelf, context)
+
+
+def _in_place_of(prior: Estimate | None, published: Reply) -> Reply:
+    if not prior:
+        return published
+    unused = f"The library has no ratio for that, so your {percent(prior.value)} was not used."
+    return replace(published, body=[line(bold(unused)), *published.body])
 
 
 def _with_implied_result(question: Question) -> Question:
@@ -128,6 +129,9 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
     stated = any(applied.positive is not None for applied in question.applied)
     if _is_only_a_total(question):
         return published_priors(question.sentence, shelf, condition=question.condition)
+    if question.prior and len(question.fits) == 1 and question.unused_total(shelf):
+        published = published_priors(question.sentence, shelf, condition=question.condition)
+        return _in_place_of(question.prior, published)
     if question.start and (stated or question.doubt or not question.applied):
         # Most lookups calculate nothing, and these add a tenth to a cold start.
         from core.workup.answer import PosteriorArguments, posterior
@@ -224,7 +228,8 @@ def _is_on_card(mention: Mention, found: Fit, rows: Sequence[Finding]) -> bool:
 def _caveats(question: Question) -> list[Line]:
     if question.certainty == "exact":
         return []
-    short = question.condition.short
+    own = {applied.row.condition for applied in question.applied}
+    short = (own.pop() if len(own) == 1 else question.condition).short
     assumed = [line(italic(f"Taken to be about {short}."))]
     named = (m for m in question.sentence.mentions if m.diseases and not m.tests)
     return {

@@ -1,5 +1,6 @@
 """Whether a question asks how common a disease is, and not what a finding means."""
 
+import re
 from collections.abc import Sequence
 
 from core.bayes.estimate import Estimate
@@ -7,13 +8,15 @@ from core.evidence.library import Library
 from core.evidence.names import SCANS, Condition
 from core.evidence.phrases import RESULTS
 from core.evidence.terms import terms_of
+from core.workup.outcomes import Applied
 from core.workup.panels import is_called_abnormal, is_called_normal
 from core.workup.priors import Priors, find_priors
-from core.workup.question import questions_in
+from core.workup.question import Question, questions_in
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence
 
 _HOW_COMMON = {"prevalence", "how common", "base rate", "pretest", "pre test"}
+_FOR_ONE_PATIENT = re.compile(r"how likely|chance|probability|odds")
 _THREE_MONTHS = 0.25
 
 
@@ -28,7 +31,11 @@ def wants_a_prior(sentence: Sentence, shelf: Library) -> bool:
         found = find_priors(sentence, shelf)
         subjects = {row.condition for row in found.rows}
         told = (m for m in others if m.is_explicit or subjects.isdisjoint(m.related))
-        asked = [one.row for q in questions_in(sentence, None, shelf)[:1] for one in q.applied]
+        questions = questions_in(sentence, None, shelf)[:1]
+        asked = [one.row for question in questions for one in question.applied]
+        is_for_one = _FOR_ONE_PATIENT.search(sentence.draft.text)
+        if is_for_one and any(_has_news(question, found) for question in questions):
+            return False
         is_tested = any(row.test.kind in ("lab", *SCANS) for row in asked)
         is_tested &= any(m.is_explicit or m.stands_alone for m in others if not _is_bedside(m))
         is_named = any(m.conditions and not m.tests for m in sentence.mentions)
@@ -50,8 +57,7 @@ def wants_a_prior(sentence: Sentence, shelf: Library) -> bool:
         if found.used and not (asked or any(measured)):
             return True
         has_figures = any(row.condition in subjects or not subjects for row in asked)
-        is_a_setting = found.used and not any(m.stands_alone and _is_more(m, found) for m in others)
-        if has_figures and not is_a_setting and _HOW_COMMON.isdisjoint(sentence.words):
+        if has_figures and not found.used and _HOW_COMMON.isdisjoint(sentence.words):
             return False
     if sentence.asks_for_pretest:
         return not any(mention.is_explicit for mention in others)
@@ -63,9 +69,17 @@ def wants_a_prior(sentence: Sentence, shelf: Library) -> bool:
     return not (scores[0].row or (typed and typed.side) or (bare and len(scores[0].tests) == 1))
 
 
-def _is_more(mention: Mention, found: Priors) -> bool:
-    """As "chest pain reproducible on palpation" is more than the chest pain that chose a row."""
-    return found.used < terms_of(mention.words)
+def _has_news(question: Question, found: Priors) -> bool:
+    """A finding that has a ratio, and that the priors' patients did not all have."""
+    if not any(row.condition is question.condition for row in found.rows):
+        return False
+    described = found.used.union(*(terms_of(row.population) for row in found.rows))
+    held = frozenset[str]().union(*(row.measures for row in found.rows))
+    return any(
+        isinstance(one, Applied) and one.ratio and one.row.test.id not in held
+        for mention, one in question.fits.items()
+        if not terms_of(mention.words) <= described
+    )
 
 
 def _is_bedside(mention: Mention) -> bool:

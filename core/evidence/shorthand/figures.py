@@ -70,4 +70,9 @@ RULES: tuple[Rule, ...] = (
     ),
     ("million", r"\b(\d(?:\.\d\d?)?) million\b", lambda n: f"{float(n[1]) * 1000:g}k"),
     ("->|→", r"(?<=\d) ?(?:-+>|→) ?(?=\d)", " then "),
+    (
+        "cultures pos",
+        r"\bhow often are (?:the )?blood cultures positive(?= in)",
+        "how common is bacteremia",
+    ),
 )

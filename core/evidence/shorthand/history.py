@@ -10,6 +10,7 @@ from core.evidence.shorthand.rule import (
 )
 
 _WEAK = "(?:reduced|decreased|diminished|weak|absent)"
+_THROBBING = "throbbing|pounding|pulsating"
 _WHOSE = "(?:an? |her |his )?(?:right |left |[lr] )?(?:total )?"
 _OPERATION = "(?:(?:knee )?arthroscopy|c[ -]section|lap chole|laparotomy|hysterectomy)"
 _CHEST_PAIN = "chest (?:pain|tightness|pressure)"
@@ -81,7 +82,7 @@ RULES: tuple[Rule, ...] = (
     ("normal bs", r"(?:^|(?<=[,;.] ))normal bs(?= *$|[,;.])", "normal bowel sounds"),
     (
         "confused after",
-        r"\bconfused after(?= *$|[,;.?])",
+        r"\bconfused after(?= *$|[,;.]| ?\?)",
         lambda told: told[0] + "wards" * bool(re.search("seiz|syncop", told.string)),
     ),
     ("not tearing", r"\bnot tearing(?= *$|[,;.])", "no tearing pain"),
@@ -99,4 +100,27 @@ RULES: tuple[Rule, ...] = (
         lambda smoked: f"pack years {float(smoked[1]) * int(smoked[2]):g}",
     ),
     ("pk|pack", r"\b(\d+) ?(?:pk|pack)[ -]?(?:yrs?|years?)\b", r"pack years \1"),
+    (
+        "fever",  # then the fever is the one vital sign that is not
+        r"(?<!no )(?<!denies )\bfever\b(?=.*(?:(?:other|remaining|rest of(?: the)?) (?:vital|obs)"
+        r"|(?:vitals|obs|signs)(?: \w+)? otherwise|otherwise(?: \w+)? (?:vital|obs)))",
+        "febrile",
+    ),
+    ("as #|as murmur|?as", r"^as(?= \d\d?%| murmur)|(?<=\?)as$", "aortic stenosis"),
+    (
+        "post t|post knee|post hip|post joint",
+        rf"(?<![\dsd] )\bpost ({NEW_JOINT})\b",
+        r"recent \1, \1",
+    ),
+    (
+        "unilateral",  # two findings share the noun
+        rf"(?<!no )\b(?:({_THROBBING}),? unilateral|unilateral,? ({_THROBBING})) headache",
+        r"unilateral headache, \1\2 headache",
+    ),
+    (
+        "ppv ",
+        r"\bppv(?= (?:of |is )?\d)",
+        lambda ppv: "pulse pressure variation" if "fluid" in ppv.string else ppv[0],
+    ),
+    (" + perc", r" \+ (?=perc\b)", ", "),
 )

@@ -79,6 +79,7 @@ RULES: tuple[Rule, ...] = (
         r"(?: ?\w+/m?l)?(?!\w|\.\d| ?\w*/| ddu|,? \(?(?:uln|ref|cut|nl|normal))",
         r"\1 d-dimer negative",
     ),
+    ("rs #,", r"\b(add-?rs [01]), (?=(?:d[ -]?)?dimer (?:neg|pos|normal|raised))", r"\1 "),
     (
         "serum #|blood #|plasma #",
         rf"(?:(?:csf|pleural|fluid) )*\b(gluc|prot|ldh)[a-z]* {_AMOUNT},? "
@@ -98,7 +99,11 @@ RULES: tuple[Rule, ...] = (
         derived.neutrophils,
     ),
     ("dip", r"\bneg(?:ative)? (?:urine )?dip(?:stick)?\b", _whole_dipstick),
-    ("dip", r"\b(?:urine )?dip(?:stick)? (?:is |was )?neg(?:ative)?\b", _whole_dipstick),
+    (
+        "dip",
+        r"\b(?:urine )?dip(?:stick)? (?:is |was )?(?:neg(?:ative)?|nad|clear|clean|normal)\b",
+        _whole_dipstick,
+    ),
     ("came back|comes back", r"\b(?:just )?(?:came|comes) back\b(?! pain)", "is"),
     (
         "egfr ",  # other lines may need the number
@@ -245,5 +250,23 @@ RULES: tuple[Rule, ...] = (
         "leukocytes|leucocytes",  # among a dipstick's results, they are no blood count
         r"(?<!blood )\b(?:leukocytes|leucocytes)\b(?! est| ?(?:of |is |are )?[<>]?\d(?!\+))",
         lambda cells: "leuks" if re.search("nitrit|dip", cells.string) else cells[0],
+    ),
+    (
+        "# neut|# pmn|# poly",
+        r"\b(?:ascitic tap|tap|paracentesis):? (?:shows |showed |with )?"
+        r"(\d{2,5}) (?:neut|pmn|poly)\w*",
+        lambda tap: (
+            f"ascitic pmn {tap[1]}" if re.search("ascit|cirrho|sbp|parac", tap.string) else tap[0]
+        ),
+    ),
+    (
+        "tab ",
+        r"\btab(?= (?:is |was )?(?:neg|pos|normal))",
+        lambda tab: "temporal biopsy" if re.search(r"\bgca\b|arteritis", tab.string) else tab[0],
+    ),
+    (
+        " in ascit",
+        r"\b(?:pmn|neutrophil|poly)s?(?: count)?(?: of)? (\d+) in ascit\w+(?: fluid)?",
+        r"ascitic pmn \1",
     ),
 )

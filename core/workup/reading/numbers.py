@@ -16,6 +16,7 @@ from core.workup.reading.times import Times, is_a_time, read_time, read_yesterda
 
 _PERCENT = ("%", "percent")
 _SIZES = ("cm", "mm")
+_LESIONS = ("ulcer", "wound", "lump", "lesion", "nodule")
 _SPARE_UNITS = ("", "points", "point", "pts", "degrees", "bpm", "/min")
 _SAME_UNIT = {"cc": "ml", "percent": "%", "lbs": "lb", "packyear": "packyears", "over": "mmhg"}
 _SHARES = {  # a percent beside one of these words is no prior
@@ -266,6 +267,7 @@ def _owner(draft: Draft, place: int, levels_only: bool) -> Mention | None:
     word = draft.word(place - 1)
     taken = not has_unit(token) and len(word) > 1 and not is_ordinary(word)
     taken |= draft.word(place + 1) in _DOSES
+    taken |= token.unit in _SIZES and not levels_only and word in _LESIONS  # "ulcer 3cm"
     for step in (-1,) if is_prior or taken else (-1, 1):
         mention = draft.around(place) or draft.beside(
             place, step, slack=_results_beside(draft, place, step)

@@ -260,6 +260,18 @@ BY_FACT: Sequence[tuple[str, str, str | Callable[[re.Match[str]], str]]] = (
     ("troponin_times", r"\b(?:old|known) (?=lbbb|lvh)", ""),
     ("day", r"(?<=\d) ?-+> ?(?=\d)", " to "),
     ("day", r"(?<![\d.,])\d+(?: to \d+){2,}(?![.,]?\d)", _from_peak_to_last),
+    (
+        said("pe_likeliest"),
+        r"(?:^|(?<=[,;.] ))(?!pe\b)[a-z ]+ less likely than pe\b",
+        "pe most likely",
+    ),
+    (said("pe_likeliest"), r"\bpe (?:is )?(?:#|no\.? ?)1(?: dx| diagnosis)?\b", "pe most likely"),
+    (
+        said("migration"),
+        r"\b((?:rlq|rif) pain) with (?:rebound and tenderness|tenderness and rebound)",
+        r"\1, rlq tenderness, rebound",
+    ),
+    (said("prior_vte"), r"\bno (?:blood )?clots? before\b", "no previous dvt"),
     (said("alternative"), r"\bdvt (?:is )?more likely than [a-z' ]+", "dvt most likely"),
     (said("alternative"), r"\b(?:less|least) likely\b", "unlikely"),
     (said("dvt_signs"), r"\b(?=pe (?:or|vs) \w+ most likely)(pe) \w+ \w+", r"possible \1"),

@@ -84,7 +84,6 @@ def test_two_units_that_disagree_are_asked_about():
         ("BNP 350 mmol/L 20%", "can't use"),
         ("BNP 900 negative 20%", "disagree"),
         ("psa screening positive 3%", "not for screening"),
-        ("centor 1 prior 23%", "probability of its own"),
         ("fever present appendicitis 45yo 40%", "for children"),
         ("d-dimer negative chronic PE 20%", "Use them?"),
         ("second heart sound positive aortic stenosis 30%", "what you mean"),

@@ -14,6 +14,19 @@ from tests.harness import ask
         ("pretest 65% otitis, TM immobile", "otitis media 65%, TM immobile"),
         ("osteomyelitis 60% PTB neg", "diabetic foot osteomyelitis 60% PTB neg"),
         ("swollen calf, wells low, dimer neg", "wells DVT low, dimer neg"),
+        ("uti 60% dip NAD", "uti 60% dipstick negative"),
+        ("DVT 12%, swollen calf post TKR", "DVT 12%, swollen calf, recent surgery"),
+        ("fever, other vitals normal, pneumonia 20%", "febrile, pneumonia 20%"),
+        ("wells 1, perc negative", "PE 6%, perc negative"),
+        ("low wells + perc negative", "PE 6%, perc negative"),
+        ("ACS 25%, normal ECG, negative troponin", "MI 25%, normal ECG, negative troponin"),
+        ("syncope vs seizure 30% seizure, tongue biting", "seizure 30%, tongue biting"),
+        ("vertigo, HINTS peripheral, stroke 20%", "central vertigo 20%, HINTS peripheral"),
+        ("wells 5 VQ scan high probability", "wells 5 VQ high probability"),
+        ("ADD-RS 1, dimer negative, dissection 5%", "ADD-RS 1, d-dimer 300, dissection 5%"),
+        ("gca 50% TAB negative", "gca 50% temporal artery biopsy negative"),
+        ("SBP 20%, PMN count of 100 in ascites", "SBP 20%, ascitic PMN 100"),
+        ("SBP 20%, tap shows 150 neutrophils", "SBP 20%, ascitic PMN 150"),
         ("urea 18 creat 80 UGIB 50%", "BUN 50 Cr 0.9 UGIB 50%"),
     ],
 )
@@ -35,8 +48,23 @@ def test_it_reads_as_the_plain_wording_does(words, plain):
         ("murphy negative cholecystitis", "does not exclude", "raising"),
         ("PE 10%, VQ normal", "LR 0.05", "LR+"),
         ("chf 30% BNP 1200", "Probably higher", "overstates"),
-        ("FIT <10", "Add “symptomatic”", "raising"),
+        ("FIT <10", "add “symptomatic”", "raising"),
         ("3 week old fever 38.4 well appearing", "21.5%", "meningitis"),
+        ("wells 4, perc negative", "Not used: perc", "→"),
+        ("20% acs, trop negative", "does not exclude unstable angina", "Below"),
+        ("bilat sciatica, perianal sensation intact, CES 20%", "Not counted: Bilateral", "→"),
+        ("AS 20% no murmur", "Aortic stenosis", "heart failure"),
+        ("14yo boy testicular pain and vomiting ?torsion", "not in the library", "ppendicitis:"),
+        ("back pain with history of cancer, how likely is it mets", "LR 23.7", "no figure"),
+        ("sore throat, fatigue and splenomegaly, how likely mono", "LR 2.39", "Below"),
+        ("gallstones on US but no wall thickening, cholecystitis?", "gallstones alone", "LR"),
+        ("how common is appendicitis in ED abdominal pain", "Adults", "no figure"),
+        ("how good is CAM-ICU for delirium", "CAM-ICU", "not specific"),
+        ("bowel ca 3% FIT positive symptomatic", "10.2%", "Add “"),
+        ("bowel ca 3% FIT positive screening", "→", "Add “"),
+        ("centor pus, denies cough, temp 37.4, neck nodes nontender", "2 points", "Not read"),
+        ("alvarado rlq pain with rebound and tenderness, rest no", "3 points", "Not read"),
+        ("wells PE, pneumonia less likely than PE, rest no", "3 points", "Not read"),
         ("6 week old no fever", "", "16.6%"),
         ("6 week old temp 35.0", "", "16.6%"),
         ("6 week old fever, lethargic and mottled", "", "16.6%"),
@@ -52,3 +80,9 @@ def test_meningitis_of_any_cause_is_no_prior_for_the_bacterial_kind():
     labels = [button.label for button in ask("CSF lactate 5 bacterial meningitis").all_buttons]
     assert "20%" in labels
     assert not any("Alert ED" in label for label in labels)
+
+
+def test_a_total_with_a_figure_of_its_own_takes_the_place_of_a_typed_prior():
+    reply = ask("centor 1 prior 23%")
+    assert "your 23% was not used" in reply.text
+    assert reply.values["prior"] == 0.12
