@@ -10,7 +10,7 @@ from core.parsing.tokens import MAX_TOKENS, Token, role_at, tokenize
 # As in "prior 2 weeks of cough" and "prevalence 70 year old man".
 _NO_PROBABILITY = re.compile(
     r"(?<!%)(?:[ -]?(?:y/?o|yrs?|years?|months?|mo|wks?|weeks?|days?|hours?|hrs?(?! ?\d)"
-    r"|episodes?|times|admissions?)|[mfy]|d(?![ -]?dimer))\b",
+    r"|episodes?|times|admissions?)|st|nd|rd|th|[mfy]|d(?![ -]?dimer))\b",
     re.I,
 )
 _PLAIN_PRIOR = re.compile(r"(?:pre[ -]?test(?: prob\w*)?|prior|ptp|prevalence) [\d.]+%", re.I)

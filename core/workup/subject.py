@@ -145,7 +145,12 @@ def _candidates(
         for m in pure
     )
     # A probe to bone says which osteomyelitis is meant, and an eardrum which otitis.
-    is_setting |= all(any(m.words in c.name.lower().split()[1:] for c in near) for m in pure)
+    kinds_of = [word for condition in near for word in condition.name.lower().split()[1:]]
+    is_setting |= all(any(word.startswith(m.words) for word in kinds_of) for m in pure)
+    # HINTS is done only in vertigo, so the stroke beside it is a central cause of that.
+    borrowed = {key for m in pure for condition in m.conditions for key in condition.may_borrow}
+    batteries = (t for m in sentence.findings for t in m.tests if t.includes and t.kind != "lab")
+    is_setting |= any(test.implies and test.implies.id in borrowed for test in batteries)
     # "Stroke" and "vertigo" together name what neither does alone.
     said = [c for mention in diseases for c in mention.related]
     is_setting |= len(near) > 0 and all(said.count(c) > 1 for c in near)
@@ -199,7 +204,8 @@ def _is_queried(mention: Mention, sentence: Sentence) -> bool:
     """As in "?torsion", "torsion?" and "CXR for perforation"."""
     draft, before = sentence.draft, mention.places[0] - 1
     is_led = draft.role(before) == "question" or draft.word(before) == "for"
-    return is_led or sentence.asks_for_rates or _ends_a_question(mention, sentence)
+    is_terse = len(sentence.mentions) == 2 and len(sentence.words) < 4 and before >= 0
+    return is_led or is_terse or sentence.asks_for_rates or _ends_a_question(mention, sentence)
 
 
 def _is_a_detail(mention: Mention, sentence: Sentence) -> bool:
@@ -259,6 +265,8 @@ def _unnamed(
     # A fever beside a throbbing headache is no choice between migraine and tension headache.
     hints = {c for c in hints if not (c.is_a_comparison and _lacking(sentence, c, library) > 0)}
     if hinted := _best(sentence, [c for c in uses if c in hints], library):
+        if _is_a_vague_guess(sentence, hinted[0], library):
+            return [], "exact"
         sure = has_prior and not (unknown or hints_at_another)
         return hinted, "only" if hinted[1:] else "exact" if sure else "assumed"
     if any(m.related and _is_queried(m, sentence) for m in sentence.mentions if not m.tests):
@@ -267,6 +275,17 @@ def _unnamed(
     return (
         found if found and _is_the_only_reading(sentence, found, unknown, library) else []
     ), "only"
+
+
+def _is_a_vague_guess(sentence: Sentence, guess: Condition, library: Library) -> bool:
+    """Of the many cancers, weight loss has figures for one, and the dysphagia beside it none."""
+    hinting = [mention for mention in sentence.mentions if guess in mention.related]
+    if not all(len(m.related) > _FEW_USES and _ends_a_question(m, sentence) for m in hinting):
+        return False
+    told = (m for m in sentence.findings if m.stands_alone and not m.is_explicit)
+    return bool(hinting) and any(
+        not rows_of(mention, library.rows_for(guess)) for mention in told if mention not in hinting
+    )
 
 
 def _fitting_most(

@@ -9,7 +9,13 @@ from core.evidence.library import Library
 from core.evidence.names import Condition
 from core.evidence.rows import Finding
 from core.messages import Button, Reply, bold, clip, command, in_rows, italic, line
-from core.workup.asking import lookup_line, not_in_library, spelling_remark, unread_remark
+from core.workup.asking import (
+    group_remark,
+    lookup_line,
+    not_in_library,
+    spelling_remark,
+    unread_remark,
+)
 from core.workup.priors import pretests_of
 from core.workup.reading.sentence import Sentence
 
@@ -87,7 +93,7 @@ def about_condition(
         if asks_which_findings(sentence) or all(mention.conditions for mention in sentence.mentions)
         else [NEAREST]
     )
-    before += lacking
+    before += [*lacking, *group_remark(sentence, rows[:5], library)]
     after = [*spelling_remark(sentence), *unread_remark([t.word for t in sentence.strays])]
     if len(rows) == 1:
         only = line(italic(f"The library has one finding for {condition.short}."))

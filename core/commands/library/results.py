@@ -102,7 +102,8 @@ def ask_for_prior(
     if len(shown) < len(published) and len(findings) == 1:
         more = f"/pretest {question.condition.short} test={findings[0].words}"
         buttons.append(Button("More published priors" if shown else "Published priors", more))
-    if not shown and all(row.test.kind in ("history", "exam") for row in rows):
+    signs = [row for row in rows if row.test.kind in ("history", "exam")]
+    if signs and not any(row.preferred for row in shown) and (shown or signs == rows):
         buttons += _score_buttons(own, library)
     scale = [Button(percent(p), posterior_line(findings, Estimate(p))) for p in offered]
     siblings = library.siblings(rows[0])

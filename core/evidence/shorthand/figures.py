@@ -75,4 +75,6 @@ RULES: tuple[Rule, ...] = (
         r"\bhow often are (?:the )?blood cultures positive(?= in)",
         "how common is bacteremia",
     ),
+    ("% of", r"^% of\b", "what percent of"),
+    ("how many ", r"\bhow many (?=(?:[a-z]+ ){0,4}septic\b)", "how often "),
 )

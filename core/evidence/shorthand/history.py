@@ -11,6 +11,7 @@ from core.evidence.shorthand.rule import (
 
 _WEAK = "(?:reduced|decreased|diminished|weak|absent)"
 _THROBBING = "throbbing|pounding|pulsating"
+_OF_A_JOINT = r"joints?\b|monoarth|synovial|(?:hot|swollen) knee|knee tap"
 _WHOSE = "(?:an? |her |his )?(?:right |left |[lr] )?(?:total )?"
 _OPERATION = "(?:(?:knee )?arthroscopy|c[ -]section|lap chole|laparotomy|hysterectomy)"
 _CHEST_PAIN = "chest (?:pain|tightness|pressure)"
@@ -123,4 +124,12 @@ RULES: tuple[Rule, ...] = (
         lambda ppv: "pulse pressure variation" if "fluid" in ppv.string else ppv[0],
     ),
     (" + perc", r" \+ (?=perc\b)", ", "),
+    (
+        "septic",
+        r"(?<!looks )(?<!appears )(?<!pt )\bseptic(?= *$|[?,;.])",
+        lambda bare: bare[0] + " arthritis" * bool(re.search(_OF_A_JOINT, bare.string)),
+    ),
+    ("no pulsus", r"\bno pulsus(?: paradoxus)?\b(?! altern| parv)", "pulsus normal"),
+    ("pulsus a|doxus a", r"\bpulsus(?: paradoxus)? absent\b", "pulsus normal"),
+    ("pulsus p", r"\bpulsus(?: paradoxus)? present\b", "pulsus raised"),
 )

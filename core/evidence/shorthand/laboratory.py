@@ -269,4 +269,10 @@ RULES: tuple[Rule, ...] = (
         r"\b(?:pmn|neutrophil|poly)s?(?: count)?(?: of)? (\d+) in ascit\w+(?: fluid)?",
         r"ascitic pmn \1",
     ),
+    (
+        "pmn #|pmns #",
+        r"(?:^|(?<=[,%] ))pmns?(?= \d{2,5}\b(?!%))",
+        lambda pmn: "ascitic pmn" if re.search(r"\bsbp\b(?! \d+\b(?!%))", pmn.string) else pmn[0],
+    ),
+    ("csf/", r"\bcsf/(?:serum|blood|plasma) glucose(?= 0?\.\d)", "csf glucose ratio"),
 )

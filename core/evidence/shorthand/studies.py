@@ -78,4 +78,5 @@ RULES: tuple[Rule, ...] = (
     ("rads|bethesda", r"(rads|bethesda) (vi|iv|v|i{1,3})\b", lambda n: f"{n[1]} {_ROMAN[n[2]]}"),
     # BI-RADS 4A is only part of 4, and must not take its figure.
     ("rads", r"(rads ?\d)([abcx])\b", lambda n: f"{n[1]}.{'abcx'.index(n[2]) + 1}"),
+    ("cervix #", r"\bcervix(?= \d\d? ?mm\b)", "cervical length"),
 )
