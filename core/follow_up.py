@@ -1,12 +1,15 @@
 """A reply to one of the bot's messages, as a line."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from core.commands import find_command
 from core.parsing.text import split_line
 
 _SUBJECT = re.compile(r"\bid=\w+")
+_PRIOR = re.compile(r"\bprior=[\d.]+%?(?= |$)")
+_A_PERCENT = re.compile(r"(?:(?:about|maybe|prior|pre-?test) |~)?(\d+(?:\.\d+)?) ?%\.?", re.I)
 _COURTESY = re.compile(r"(thanks?( you)?|thx|ok(ay)?|got it|great|nice|cool|wow|lol)?\W*", re.I)
 
 
@@ -31,4 +34,14 @@ def line_for_reply(text: str, buttons: Sequence[str]) -> str:
                 return actions[word]
             words = re.sub(rf"(?i)^{verb} ", "", text)
             return f"{found.takes_replies} {words} {subject[0]}"
-    return text
+    return _with_typed_prior(text, buttons) or text
+
+
+def _with_typed_prior(text: str, buttons: Sequence[str]) -> str:
+    """A percent answers a message whose buttons differ only in their prior."""
+    typed = _A_PERCENT.fullmatch(text.strip())
+    if not typed:
+        return ""
+    lines = Counter(_PRIOR.sub(f"prior={typed[1]}%", button) for button in buttons)
+    offered = [line for line, times in lines.items() if times > 1]
+    return offered[0] if len(offered) == 1 else ""

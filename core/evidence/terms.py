@@ -121,6 +121,7 @@ def _number(found: re.Match[str]) -> Token:
     plain_percent = unit in ("%", "percent") and not (sign or found["last"])
     term = "" if plain_percent else sign[:1] + found["first"]
     term += unit[0] if unit.startswith(("day", "w", "mo", "y")) else ""  # 3 days are not 3 weeks
+    term += " old" * unit.endswith("old")  # nor has a 6 week old coughed for 6 weeks
     return Token(found[0], term, "number", value, "over" if found["over"] else unit)
 
 

@@ -25,17 +25,21 @@ from core.workup.cautions import (
     withheld_lines,
 )
 from core.workup.fitting import rows_of
-from core.workup.outcomes import CHANGED, FAR_PAST, Applied, Doubt, Fit, NoFigures
+from core.workup.outcomes import AT_ANY_AGE, CHANGED, FAR_PAST, Applied, Doubt, Fit, NoFigures
 from core.workup.question import Question, questions_in
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence, read_sentence
 from core.workup.row_wording import cite, option_labels, row_labels
-from core.workup.subject import is_specific
+from core.workup.subject.coverage import is_specific
 
 MOST_CONDITIONS = 12
 MOST_SUGGESTIONS = 4
 LineFor = Callable[[Question], str]
 _OF_PREGNANCY = "preterm prelabor preeclampsia ectopic gestational"
+_UNDERSTATED = {
+    FAR_PAST: ("Probably higher: {} is far past the cut-off,", " so the ratio understates it."),
+    AT_ANY_AGE: ("Add the age.", " Without it, this is the weakest of the age groups' ratios."),
+}
 _A_CHANGE = "The ratio is for one value. The change is not counted, and may mean far more."
 
 
@@ -162,7 +166,7 @@ def warnings(question: Question, library: Library) -> list[Line]:
         *withheld_lines(question.fits.values()),
         *outweighed_in(question),
         *(line(bold(_A_CHANGE)) for one in question.applied if _has_risen(one)),
-        *(_understated(one) for one in question.applied if one.aside == FAR_PAST),
+        *(_understated(one) for one in question.applied if one.aside in _UNDERSTATED),
         *caution_lines(
             question.applied,
             Circumstances(question.sentence, question.sentence.patient),
@@ -173,10 +177,8 @@ def warnings(question: Question, library: Library) -> list[Line]:
 
 
 def _understated(applied: Applied) -> Line:
-    return line(
-        bold(f"Probably higher: {applied.value} is far past the cut-off,"),
-        " so the ratio understates it.",
-    )
+    lead, rest = _UNDERSTATED[applied.aside]
+    return line(bold(lead.format(applied.value)), rest)
 
 
 def _has_risen(applied: Applied) -> bool:
@@ -309,7 +311,7 @@ def unread_remark(words: Sequence[str]) -> list[Line]:
 
 
 def value_phrase(applied: Applied) -> str:
-    aside = f" ({applied.aside})" if applied.aside not in ("", FAR_PAST) else ""
+    aside = f" ({applied.aside})" if applied.aside not in ("", *_UNDERSTATED) else ""
     return f"{applied.row.test.name} {applied.value}{aside}" if applied.value else ""
 
 

@@ -11,7 +11,7 @@ from core.evidence.patients import Patient
 from core.evidence.rows import Finding
 from core.evidence.terms import terms_of
 from core.workup.levels import by_value, by_values, by_word, surely_present
-from core.workup.outcomes import Applied, Doubt, Fit, NoFigures, every_result
+from core.workup.outcomes import AT_ANY_AGE, Applied, Doubt, Fit, NoFigures, every_result
 from core.workup.reading.mention import Mention
 
 MOST_OPTIONS = 8
@@ -139,7 +139,7 @@ def _at_any_age(mention: Mention, rows: Sequence[Finding], general: Applied) -> 
     passed = [one for one in fits if isinstance(one, Applied) and one.positive and one.ratio]
     weakest = min(passed, key=lambda one: one.row.strength) if len(passed) == len(own) else None
     is_stronger = weakest and weakest.ratio and weakest.ratio.value > general.ratio.value
-    return weakest if is_stronger else None
+    return replace(weakest, aside=AT_ANY_AGE) if weakest and is_stronger else None
 
 
 def _raised_regardless(

@@ -72,7 +72,9 @@ def by_value(rows: Sequence[Finding], typed: Token, state: State, age: Range | N
         question = (
             f"The source gives no single cut-off. How does your laboratory call {values[0][1]}?"
         )
-        if re.search(r"\dx normal", rows[0].finding):
+        if multiple := re.search(r"(\d)x normal", rows[0].finding):
+            if likely := _by_most_limits(rows[0], *values[0], int(multiple[1])):
+                return likely
             question = f"Positive here means “{rows[0].finding}”. Which is {values[0][1]}?"
         if test.kind != "lab":
             question = f"The source gives no single cut-off. Which is {values[0][1]}?"
@@ -101,6 +103,15 @@ def by_value(rows: Sequence[Finding], typed: Token, state: State, age: Range | N
         return NoFigures(f"{values[0][1]} is too high to rule out, and {short}", [applied.row, own])
     applied = replace(applied, aside=_aside(applied, values[0][0]))
     return _with_result_word(applied, values[0][0], state)
+
+
+def _by_most_limits(row: Finding, value: Range, shown: str, multiple: int) -> Applied | None:
+    """A lipase of 900 is over three times all but the highest limits in use."""
+    if not row.cutoffs or value.low < row.cutoffs.high / 2:
+        return None
+    return Applied(
+        row, True, shown, f"positive if your upper limit is under {value.low / multiple:.0f}"
+    )
 
 
 def _in_any_unit(fits: Sequence[Applied]) -> Applied:

@@ -8,6 +8,7 @@ from core.evidence.rows import Finding
 
 BORDERLINE = "close to the cut-off, so the ratio overstates it"
 FAR_PAST = "far past the cut-off, so the ratio probably understates it"
+AT_ANY_AGE = "past the cut-off of every age, so with no age the ratio may understate it"
 CHANGED = "a change, so the ratio for one value may understate it"
 TWO_RESULTS = "That has two results. Which?"
 SAID_TWICE = "said twice"  # a reason that no reply shows

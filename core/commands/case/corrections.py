@@ -8,8 +8,8 @@ from core.commands.case.model import Case, CaseFinding
 from core.evidence.library import Library
 from core.evidence.names import ClinicalTest
 from core.messages import Button, clip
+from core.workup.counting_once import outranks
 from core.workup.outcomes import Applied, Fit, NoFigures
-from core.workup.question import outranks
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import read_sentence
 

@@ -34,6 +34,7 @@ from core.workup.cautions import (
     unless_withheld,
     withheld_lines,
 )
+from core.workup.counting_once import counted_once
 from core.workup.fitting import fit, rows_of
 from core.workup.outcomes import (
     SAID_TWICE,
@@ -45,7 +46,6 @@ from core.workup.outcomes import (
 )
 from core.workup.overruling import overruling
 from core.workup.panels import is_called_normal
-from core.workup.question import counted_once
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence, read_sentence
 from core.workup.row_wording import (
@@ -102,6 +102,7 @@ def _read(sentence: Sentence, is_a_correction: bool, case: Case, library: Librar
         fits[target] |= report.fits
         read |= report.places
         _take_uncounted(report, target, case, presented)
+    alone = len(mentions) == 1 and not sentence.has_an_unread_item
     for mention in mentions:
         by_target = {target: own[mention] for target, own in fits.items() if mention in own}
         presented.replaced += outranked_by(by_target, case.without(presented.replaced), library)
@@ -113,9 +114,9 @@ def _read(sentence: Sentence, is_a_correction: bool, case: Case, library: Librar
         if mention in totals:
             take_total(totals[mention], case, presented, library)
         elif clash:
-            _take_clash(clash, case, presented, alone=len(mentions) == 1)
+            _take_clash(clash, case, presented, alone)
         else:
-            _take(mention, by_target, case, presented, library, alone=len(mentions) == 1)
+            _take(mention, by_target, case, presented, library, alone)
     for target, condition in conditions.items():
         _take_warnings(fits[target], target, condition, sentence, case, presented, library)
         if rows := library.borrowable(condition):

@@ -145,7 +145,7 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
         before.append(line(italic(f"The figures are for {doubt.meant_for}.")))
         question = question.choosing(mention, doubt.options[0])
     before += asking.warnings(question, shelf)
-    if question.doubt and question.doubt[0].is_explicit:
+    if question.doubt and (question.doubt[0].is_explicit or _says_less(*question.doubt)):
         return _with_choices(question, shelf, before)
     if not (question.applied or question.doubt):
         refusal, rows = asking.no_figures(question, shelf), asking.rows_in(question)
@@ -175,6 +175,11 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
     rest = replace(question, fits=unshown)
     after = [*asking.not_used(rest), *asking.remarks(rest, shelf)]
     return card(named, shelf, question.start, before, [*_implied_rates(question, named), *after])
+
+
+def _says_less(mention: Mention, doubt: Doubt) -> bool:
+    """A red eardrum is a finding, and not yet the distinctly red one that has figures."""
+    return mention.stands_alone and all(mention.tests[o.row.test] == "names" for o in doubt.options)
 
 
 def _presents_a_patient(question: Question) -> bool:

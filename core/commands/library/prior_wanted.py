@@ -24,6 +24,8 @@ def wants_a_prior(sentence: Sentence, shelf: Library) -> bool:
     """It says so, or names only a score that is published as probabilities."""
     scores = [m for m in sentence.mentions if m.band or not m.tests.keys().isdisjoint(shelf.bands)]
     others = [mention for mention in sentence.findings if mention not in scores]
+    if not scores and _names_a_presentation(sentence, shelf):
+        return True
     if others and "it miss" in sentence.draft.text:
         return False  # how often a test misses is its accuracy
     if others and sentence.asks_for_a_chance:
@@ -67,6 +69,26 @@ def wants_a_prior(sentence: Sentence, shelf: Library) -> bool:
     rows = [row for test in scores[0].tests for row in shelf.by_test.get(test, ())]
     bare = not (typed or scores[0].said) and len(rows) and not find_priors(sentence, shelf).total
     return not (scores[0].row or (typed and typed.side) or (bare and len(scores[0].tests) == 1))
+
+
+def _names_a_presentation(sentence: Sentence, shelf: Library) -> bool:
+    """As "PE in syncope" does, where a figure is for those patients."""
+    if " in " not in sentence.draft.text or not (mentions := sentence.mentions):
+        return False
+    disease, *rest = mentions
+    is_led = disease.conditions and sentence.draft.word(disease.places[-1] + 1) == "in"
+    is_plain = not (sentence.asks_for_rates or {"lr", "vs"}.intersection(sentence.words))
+    tests = (test for mention in rest for test in mention.tests if not mention.conditions)
+    if not (is_led and is_plain) or any(m.is_explicit for m in mentions):
+        return False
+    if not all(t.kind == "history" or (t.kind, t.form) == ("exam", "level") for t in tests):
+        return False
+    found = find_priors(sentence, shelf)
+    populations = (terms_of(f"{row.label} {row.population}") for row in found.rows)
+    described = found.used.union(*populations)
+    told = sentence.unread_terms.union(*(terms_of(mention.words) for mention in rest))
+    is_its_own = any(row.condition in (*disease.conditions, *disease.related) for row in found.rows)
+    return bool(is_its_own and told and told - terms_of("acute ed patients") <= described)
 
 
 def _has_news(question: Question, found: Priors) -> bool:

@@ -154,7 +154,10 @@ def _is_for_these(row: Pretest, question: Question) -> bool:
     # A ratio from screening is far too strong for someone with symptoms.
     barred = {group.id for one in question.applied for group in one.row.audience.not_for}
     settings = {group.id for group in row.audience.setting}
-    is_ill = "symptomatic" in barred and settings and "screening" not in settings
+    is_ill = "symptomatic" in barred and bool(settings) and "screening" not in settings
+    # Nor is a prevalence from screening the prior of someone in pain.
+    told = (mention.words for mention in question.sentence.findings if not mention.negated)
+    is_ill |= "screening" in settings and any("pain" in words for words in told)
     return not (special or older or later or elsewhere or is_ill)
 
 

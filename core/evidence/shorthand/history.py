@@ -132,4 +132,30 @@ RULES: tuple[Rule, ...] = (
     ("no pulsus", r"\bno pulsus(?: paradoxus)?\b(?! altern| parv)", "pulsus normal"),
     ("pulsus a|doxus a", r"\bpulsus(?: paradoxus)? absent\b", "pulsus normal"),
     ("pulsus p", r"\bpulsus(?: paradoxus)? present\b", "pulsus raised"),
+    (
+        "ef #",  # of an earlier echo
+        r"(\b(?:pmhx?|hx|h/o|known)\b[^.;]*?\b(?:hfref|chf|ccf|hf|heart failure)),? "
+        r"\(?(?:with )?(?:lv)?ef \d\d(?:-\d\d)?%\)?",
+        r"\1",
+    ),
+    (
+        "af on |afib on ",
+        r"(?:^|(?<=[,;.] ))(?:af|afib)(?= on (?:apix|rivar|edox|dabig|warf|eliq|xarel|coum|doac))",
+        "history of af,",
+    ),
+    ("ing constip|nic constip", r"\b(?:long[ -]?standing|chronic)(?= constipation)", "previous"),
+    (
+        " now ",
+        r"\b(?:central|(?:peri)?umbilical) (?:abdo\w* )?pain,? now (?:in (?:the )?)?r(?:if|lq)\b",
+        "pain migrated to rlq",
+    ),
+    ("incontinent of", r"\bincontinent of urine\b", "incontinent"),
+    ("sharp positional", r"(?<!no )\bsharp (?=positional)", "sharp pain, "),
+    (
+        "in jan|in feb|in dec",  # the season, and no date of a past illness
+        r"\bin (?:january|february|december)\b",
+        lambda month: (
+            "" if re.search(r"\b(?:flu|influenza)\b(?!.* in )", month.string) else month[0]
+        ),
+    ),
 )

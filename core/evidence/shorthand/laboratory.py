@@ -23,6 +23,7 @@ _GREW = (
     r"(?: (?:is|has|back|with))*:? (?:grew|grown|growing|grows|>10\S+)"
     r"(?: (?:an?|pure|heavy|growth|of|e|strep|cfu/ml|>\S+))* +"
 )
+_A_SEPTIC_JOINT = "septic (?:arthritis|joint|knee)"
 _DIPPED = r"le|leu[ck]\w*|nitrites?|blood|protein"
 
 
@@ -112,7 +113,7 @@ RULES: tuple[Rule, ...] = (
     ),
     (
         "baseline #|from #",
-        r"(\b(?:cr|creat\w*|hg?b) [\d.]+),? \(?(?:baseline|from) \d+(?:\.\d+)?\)?",
+        r"(\b(?:cr|creat\w*|hg?b|bnp) [\d.]+),? \(?(?:baseline|from) \d+(?:\.\d+)?\)?",
         r"\1",
     ),
     (
@@ -275,4 +276,23 @@ RULES: tuple[Rule, ...] = (
         lambda pmn: "ascitic pmn" if re.search(r"\bsbp\b(?! \d+\b(?!%))", pmn.string) else pmn[0],
     ),
     ("csf/", r"\bcsf/(?:serum|blood|plasma) glucose(?= 0?\.\d)", "csf glucose ratio"),
+    (
+        "wbc #|wcc #",  # hardly a blood count, where the question is about a joint
+        r"(?:^|(?<=[,%] )|(?<=joint )|(?<=arthritis )|(?<=knee ))w[bc]c"
+        r"(?= (?:[4-9]\d|\d{3})(?:k|,?\d{3})\b)",
+        lambda count: "synovial " * bool(re.search(_A_SEPTIC_JOINT, count.string)) + count[0],
+    ),
+    (
+        "undetectable",  # the assay that an unnamed troponin is taken to be has a figure for that
+        r"\bundetectable (?:hs[ -]?)?trop(?:onin)?(?: t)?\b(?! i\b)"
+        r"|\b(?:hs[ -]?)?trop(?:onin)?(?: t)?(?: is| was)? undetectable",
+        lambda low: (
+            low[0] if re.search("convention|standard|poc", low.string) else "hs troponin t <5"
+        ),
+    ),
+    (
+        "#% pmn|#% neut|#% poly",
+        r"\btap (?:shows |showed |with )?(\d\d%) (?:pmn|neut|poly)\w*",
+        lambda tap: f"synovial pmn {tap[1]}" if re.search(_A_SEPTIC_JOINT, tap.string) else tap[0],
+    ),
 )

@@ -68,4 +68,5 @@ RULES: tuple[Rule, ...] = (
         r"\b(girl|boy|baby|infant) (\d\d?) (month|week)s(?= *$|[,;?])",
         r"\1 \2 \3 old",
     ),
+    ("obs: |vitals: ", r"\b(?:obs|vitals): (?=[a-z0-9]+ ?\d)", ", "),
 )

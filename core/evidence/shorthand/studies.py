@@ -79,4 +79,6 @@ RULES: tuple[Rule, ...] = (
     # BI-RADS 4A is only part of 4, and must not take its figure.
     ("rads", r"(rads ?\d)([abcx])\b", lambda n: f"{n[1]}.{'abcx'.index(n[2]) + 1}"),
     ("cervix #", r"\bcervix(?= \d\d? ?mm\b)", "cervical length"),
+    ("no bleed", r"\b(ct (?:head|brain)):? no bleed,? nil acute", r"\1 negative"),
+    ("nil acute", r"\b(af|afib|lbbb|rbbb|lvh|paced|rate \d+),? nil acute\b", r"\1"),
 )

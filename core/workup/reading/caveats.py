@@ -157,7 +157,7 @@ def _reached(draft: Draft, place: int, role: str) -> list[Mention]:
         draft.is_telling(p) and draft.role(p) not in RESULTS for p in clause if p != place
     )
     # In "nitrite negative, trace blood" the cue has a word of its own.
-    alone &= draft.word(place) != "trace" or place == clause[-1]
+    alone &= draft.word(place) != "trace" or len(clause) == 1
     if not (earlier and alone) or role == "other":
         return []
     adjoins = not any(map(draft.is_telling, range(earlier.places[-1], clause[0])))

@@ -195,6 +195,9 @@ def _mark_whose_prior(draft: Draft, place: int) -> None:
     labelled = draft.role(place - 1) == "pretest"
     near = (draft.beside(place, step, tests=False) for step in (-1, 1))
     touching += [m for m in [draft.around(place - 2)] if labelled and m and m.diseases]
+    if draft.role(place + 1) == "pretest" and not touching:  # "40% pretest for seizure"
+        named = draft.around(draft.next_word(place + 1) or place)
+        touching = [named] if named and named.diseases else []
     for mention in touching or filter(None, near):
         mention.has_prior = True
 

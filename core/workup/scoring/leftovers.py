@@ -9,9 +9,9 @@ from core.evidence.phrases import BREAKS, is_ordinary
 from core.evidence.score_files import COMPLAINT, NO_ITEM, Fact, item_facts, vocabulary
 from core.evidence.scores import Score
 from core.evidence.terms import Token, terms_of
+from core.workup.counting_once import counted_once
 from core.workup.fitting import fit
 from core.workup.outcomes import Applied, Fit, NoFigures
-from core.workup.question import counted_once
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence
 from core.workup.scoring.facts import Heard, year_after

@@ -42,6 +42,13 @@ _REWORDED = (
         ),
         "possible previous dvt",
     ),
+    # The reader would give it one assay's value.
+    (
+        re.compile(
+            r"\btrop\w*(?: t)?(?: is| was)? undetectable|undetectable (?:hs.?)?trop\w*", re.I
+        ),
+        "troponin normal",
+    ),
     (re.compile(r"\bdz\b", re.I), "disease"),
     (
         re.compile(

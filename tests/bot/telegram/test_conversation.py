@@ -162,3 +162,9 @@ async def test_a_lasting_refusal_is_not_tried_again(telegram, error, caplog):
     await telegram.adapter.post(Chat("telegram", str(telegram.room.id)), ask(MRI))
     assert [call.method for call in telegram.fake.called("send")] == ["sendPhoto", "sendMessage"]
     assert "muted" in caplog.text
+
+
+async def test_a_percent_in_reply_is_the_prior_that_was_asked_for(telegram):
+    asking = await telegram.say("/posterior sens=90% spec=80%")
+    telegram.fake.reply(asking.handle, "about 25%")
+    assert "25% → 60%" in (await heard(telegram))[-1]

@@ -12,7 +12,18 @@ import pytest
         ("UTI 50%", ["UA +LE, nitrite neg, trace blood"], "LE positive, nitrite negative"),
         ("DVT 30%", ["L leg swelling", "Wells 3"], "leg swelling, Wells 3"),
         ("appendicitis 30%", ["guarding, no rigidity"], "guarding"),
-        ("cholecystitis 30%", ["Murphy positive", "sono Murphy positive"], "Murphy positive"),
+        ("HF 30%", ["ECG AF nil acute"], "AF on ECG"),
+        ("HF 30%", ["PMH HFrEF EF 30%"], "history of heart failure"),
+        ("HF 30%", ["PMHx IHD, prev NSTEMI, AF on apixaban"], "prior MI"),
+        ("HF 30%", ["BNP 1250 (baseline 300)"], "BNP 1250"),
+        ("SBO 30%", ["prev appendicectomy, long-standing constipation"], "prior laparotomy"),
+        ("SBO 30%", ["AXR dilated small bowel loops"], "AXR dilated loops"),
+        ("UTI 50%", ["nitrites neg, blood trace"], "nitrite negative"),
+        ("stroke 30%", ["FAST positive"], "Cincinnati positive"),
+        ("stroke 30%", ["CT head no bleed, nil acute"], "CT head negative"),
+        ("appendicitis 30%", ["+Rovsing, neg psoas, guarding"], "Rovsing, guarding"),
+        ("appendicitis 30%", ["central abdo pain now in RIF"], "pain migrated to RIF"),
+        ("pneumonia 20%", ["cough with green sputum"], "cough, productive cough"),
     ],
 )
 def test_a_presenter_gets_what_the_plain_wording_does(bot, opening, messages, plain):
@@ -36,3 +47,8 @@ def test_other_causes_have_only_the_room_that_the_likeliest_leaves(bot):
     bot.send("/case dissection 10%, ACS 50%")
     reply = bot.send("/case add tearing pain, pulse deficit, focal neuro deficit")
     assert "other: 40% (untouched; as the only cause, 20% at most)" in reply.text
+
+
+def test_a_heading_over_the_vital_signs_asks_nothing(bot):
+    bot.send("/case pneumonia 20%")
+    assert "Which" not in bot.send("/case add obs: temp 38.4, pulse 96").text

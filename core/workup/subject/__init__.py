@@ -1,0 +1,1 @@
+"""Which condition a question is about: the one that it names, or that its findings imply."""
