@@ -178,7 +178,7 @@ class Runner:
         """At a stop: store the replies whose sending was cut short, and say how many."""
         deadline, packed = time.monotonic() + DRAWING_SECONDS, []
         for request, reply, state in list(self._undelivered.values()):
-            if state.has_arrived:
+            if state.has_arrived and not state.owes_file:
                 continue
             in_time = time.monotonic() < deadline
             png = await self.draw(reply.plot) if reply.plot and in_time else None

@@ -25,6 +25,7 @@ class Sending:
     urgent: bool = False  # the whole chat must get it, and a clock is waiting for it
     unconfirmed: int = 0
     has_arrived: bool = False
+    owes_file: bool = False  # its words promise one, so a stop must keep it even if they are out
     message: str = ""  # what it became, in a form that its adapter can edit
 
     def arrived(self) -> None:

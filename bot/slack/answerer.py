@@ -17,7 +17,7 @@ from bot.slack.render import Draft, Json, Posted
 from bot.slack.workspace import Workspace
 from bot.tasks import meanwhile
 from core.commands import HOME_LINE
-from core.messages import Button, Chat, Picture, Reply, line
+from core.messages import Attachment, Button, Chat, Picture, Reply, line
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,7 @@ UNPOSTED = "Slack would not post this in the channel, so only you can see it."
 PICTURE_IN_THREAD = "The picture is in the thread."
 PICTURE_IN_DM = "The picture is in your direct messages with me."
 FILE_IN_DM = "The file is in your direct messages with me."
+FILE_FOLLOWS = "I am sending the file to your direct messages with me."
 NO_FILE = "Slack would not take the file. Please try again later."
 IN_MESSAGES = "This continues in the Messages tab."
 
@@ -59,9 +60,29 @@ class Answerer(Courier):
             await self._show_at_home(draft)
         elif _for_asker_alone(reply, origin.chat):
             whisper = partial(self._whisper, replace_original=self._spends_click(reply))
-            await self._without_files(whisper, await self._file_to_dm(draft))
+            await self._with_file_to_dm(partial(self._without_files, whisper), draft)
         else:
             await self._show_to_all(draft)
+
+    async def _with_file_to_dm(
+        self, show: Callable[[Draft], Awaitable[object]], draft: Draft
+    ) -> None:
+        """The text does not wait for the file, whose allowance every picture shares."""
+        if draft.reply.attachment is None:
+            await show(draft)
+            return
+        state = sending.current()
+        state.owes_file = True
+        with meanwhile(self._file_to_dm(draft.reply.attachment)) as upload:
+            try:
+                await show(draft.noting(FILE_FOLLOWS))
+            except Exception:
+                await upload  # the text may have arrived, and the file is of use without it
+                raise
+            if not await upload:
+                with suppress(SlackFailure):
+                    await self._whisper(_remark(NO_FILE))
+        state.owes_file = False
 
     async def _without_files(
         self, show: Callable[[Draft], Awaitable[object]], draft: Draft
@@ -117,7 +138,7 @@ class Answerer(Courier):
                     await self._respond({"delete_original": True})
         place = self._origin.chat.id, self._thread_for(reply)
         if reply.attachment and not await self._share(reply.attachment, *place):
-            note = (await self._file_to_dm(draft)).notes[-1]
+            note = FILE_IN_DM if await self._file_to_dm(reply.attachment) else NO_FILE
             await self._whisper_if_possible(_remark(note))
 
     def _thread_for(self, reply: Reply) -> str:
@@ -260,14 +281,11 @@ class Answerer(Courier):
                 note = PICTURE_IN_DM
         return replace(draft, file_id=None).noting(note)
 
-    async def _file_to_dm(self, draft: Draft) -> Draft:
-        if draft.reply.attachment is None:
-            return draft
+    async def _file_to_dm(self, attachment: Attachment) -> bool:
         with suppress(SlackFailure):
             channel = await self.workspace.direct_channel(self._origin.user.id)
-            if await self._share(draft.reply.attachment, channel):
-                return draft.noting(FILE_IN_DM)
-        return draft.noting(NO_FILE)
+            return await self._share(attachment, channel)
+        return False
 
     async def _show_at_home(self, draft: Draft) -> None:
         origin = self._origin
@@ -277,9 +295,13 @@ class Answerer(Courier):
             await self._show_to_all(draft)
             with suppress(SlackFailure):
                 await self._send(publish, _with_way_home(_remark(IN_MESSAGES)))
-            return
+        else:
+            await self._with_file_to_dm(partial(self._publish, publish), draft)
+
+    async def _publish(self, publish: Send, draft: Draft) -> None:
+        origin = self._origin
         is_newest = self.workspace.begin_edit(origin.user.id)
-        draft = await self._file_to_dm(await self._by_address(draft) or draft)
+        draft = await self._by_address(draft) or draft
         draft = _with_way_home(draft) if origin.left_home else draft
         plot = draft.reply.plot
         if not plot or draft.image_url or self.workspace.files.known(plot):

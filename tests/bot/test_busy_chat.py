@@ -15,9 +15,12 @@ import bot.runner
 from bot.telegram.api import Timing
 from bot.telegram.inbox import CHAT_LIMIT
 from core.commands.own_cases import sheet
+from core.messages import Attachment
 from core.store import listening
 from tests.fakes import slack_session, telegram_session
 from tests.fakes.deployment import Deployment
+from tests.fakes.slack_api import direct_channel
+from tests.harness import ask
 from tests.proofs.people import CHATS, SlackChat, TelegramChat, open_question, within
 
 MRI, RESULT = "/posterior prior=0.03 sens=0.804 fpr=0.3", "7.7%"
@@ -205,6 +208,23 @@ async def test_a_private_reply_that_outlasts_a_stop_stays_private(site, clock, m
     jam.times = 0
     site.bot = await site.embed(clock=clock)
     await until(lambda: own.from_bot)
+    assert chat.posts == []
+
+
+async def test_a_file_that_was_promised_outlasts_a_stop(site, clock, monkeypatch):
+    monkeypatch.setattr("bot.serve.SHUTDOWN_SECONDS", 0.05)
+    # With a picture, the text counts as having arrived as soon as it is out.
+    reply = replace(ask(MRI), attachment=Attachment("a.csv", b"a"), private=True)
+    monkeypatch.setattr("bot.runner.dispatch", lambda request, services: reply)
+    chat = SlackChat(site)
+    own = site.slack.by_channel[direct_channel(chat.user_id("ana"))]
+    jam = site.slack.fail("upload", 429, math.inf)
+    await chat.say(MRI, "ana")
+    await until(lambda: any(s.has_arrived for *_, s in site.bot.runner._undelivered.values()))
+    await site.bot.stop()
+    jam.times = 0
+    site.bot = await site.embed(clock=clock)
+    await until(lambda: any(message.attachment == b"a" for message in own))
     assert chat.posts == []
 
 

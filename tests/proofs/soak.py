@@ -6,8 +6,10 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from bot.slack.answerer import FILE_FOLLOWS, NO_FILE
 from tests.benchmarks import scenarios
-from tests.fakes.slack import APP_TOKEN, BOT_TOKEN
+from tests.fakes.slack import ANA, APP_TOKEN, BOT_TOKEN
+from tests.fakes.slack_api import direct_channel
 from tests.fakes.telegram import TOKEN
 from tests.proofs.people import CHATS, within
 from tests.proofs.setups import ONE, children_of, running
@@ -62,11 +64,18 @@ def forget(site):
             del store[key]
 
 
+def fate_of_files(slack, channels):
+    """Of the files that `/mydata` promised in these channels: how many came, and were refused."""
+    files = (message.attachment or b"" for message in slack.by_channel[direct_channel(ANA)])
+    came = sum(file.decode("utf-8-sig").startswith("record,") for file in files)
+    return came, sum(m.text == NO_FILE for channel in channels for m in slack.by_channel[channel])
+
+
 async def prove(report, folder, rng, options):
     total, counts, samples, unanswered = round(COMMANDS * options.scale), Counter(), [], []
     counting = {"BAYESBOT_RATE_LIMIT": "1000000"}  # nobody reaches it, but its table fills
     async with running(ONE, folder, telegram={"keep_calls": 100}, **counting) as site:
-        (bot,) = site.bots
+        (bot,), promised = site.bots, []
 
         async def send(chat, user, line):
             counts.update(["all", chat.platform])
@@ -96,9 +105,15 @@ async def prove(report, folder, rng, options):
                 for user, line in visit(rng):
                     await send(chat, user, line)
                 counts["pictures"] += sum(post.picture for post in chat.posts)
-                site.slack.by_channel.pop(chat.id, None)
+                heard = site.slack.by_channel[chat.id]
+                if line == "/mydata" and any(FILE_FOLLOWS in m.notes for m in heard):
+                    promised.append(chat.id)
+                else:
+                    del site.slack.by_channel[chat.id]
 
         await asyncio.gather(*map(visitor, itertools.islice(itertools.cycle(CHATS), AT_ONCE)))
+        await within(60, lambda: sum(fate_of_files(site.slack, promised)) >= len(promised))
+        came, refused = fate_of_files(site.slack, promised)
         peak = memory_mb(bot, "VmHWM")
         children = children_of(bot.process.pid)
         report.promise("Exit code after SIGTERM", code := await bot.stop(), code == 0)
@@ -112,6 +127,8 @@ async def prove(report, folder, rng, options):
     report.promise("Growth after warm-up, MB", growth, growth < MOST_GROWTH_MB)
     report.none("Other processes", children)
     report.none("Commands with no reply", unanswered)
+    fates = f"{len(promised)}, {came}, {refused}"
+    report.promise("Files promised, sent, and said to fail", fates, came + refused == len(promised))
     report.figure("Log lines", len(log.splitlines()))
     secrets = (CANARY, BOT_TOKEN, APP_TOKEN, TOKEN.partition(":")[2], "sens=", "%")
     report.none("Tokens or text in the log", (s for s in secrets if s.lower() in log.lower()))

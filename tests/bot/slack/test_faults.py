@@ -7,12 +7,13 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import func, select
 
+from bot.slack.answerer import FILE_FOLLOWS, NO_FILE
 from bot.slack.calls import SlackFailure
 from bot.slack.workspace import MAX_QUEUED_POSTS
 from core.messages import Attachment, Button, Chat, Reply, Request, User, line
 from core.store import chats, timers
 from tests.fakes.slack import ANA
-from tests.fakes.slack_api import CHANNEL, TEAM, Channel
+from tests.fakes.slack_api import CHANNEL, TEAM, Channel, direct_channel
 from tests.fakes.slack_scene import POSTERIOR, script, session, start
 from tests.fakes.slack_session import QUICK
 from tests.harness import ask
@@ -106,6 +107,46 @@ async def test_a_file_that_slack_will_not_take_is_reported(session, script):
     await session.say("/help")
     assert session.slack.in_channel()[0].text == "Report"
     assert "would not take the file" in session.slack.ephemeral(ANA)[0].text
+
+
+def files_for_ana(slack):
+    return [m.attachment for m in slack.in_channel(direct_channel(ANA)) if m.attachment]
+
+
+@pytest.mark.parametrize("taken", [True, False])
+@pytest.mark.parametrize("where", ["channel", "home"])
+@pytest.mark.parametrize("step", UPLOAD_STEPS)
+async def test_my_data_is_answered_while_its_file_is_held_up(start, step, where, taken):
+    session = await start(waits=replace(QUICK, retries=ALWAYS))
+    slack = session.slack
+    await session.say("/practice")
+    await session.say("/answer A")
+    *_, home = await session.after(slack.open_home())
+    jam = slack.fail(step, 429, ALWAYS)
+    slack.changes.clear()
+    await (slack.click(home, "My data") if where == "home" else slack.command("/bayes mydata"))
+    (reply,) = await slack.until(lambda: slack.changes)
+    assert "Your records: 1 answer" in reply.text and reply.only_for == ANA
+    assert reply.notes == FILE_FOLLOWS and not files_for_ana(slack)
+    if taken:
+        slack.heal()
+    else:
+        jam.kind = 503
+    await session.adapter.listeners.drain()
+    told = [message.only_for for message in slack.changes if message.text == NO_FILE]
+    assert (len(files_for_ana(slack)), told) == ((1, []) if taken else (0, [ANA]))
+
+
+async def test_a_file_arrives_though_its_text_is_never_confirmed(session, script):
+    script(Reply([line("Yours")], attachment=Attachment("a.csv", b"a"), private=True))
+    slack = session.slack
+    slack.fail(("response_url", "chat.postEphemeral"), "accept and drop", ALWAYS)
+    jam = slack.fail("upload", 429, ALWAYS)
+    await slack.command("/bayes help")
+    await slack.until(lambda: len(slack.ephemeral(ANA)) == 2)
+    jam.times = 0
+    await session.adapter.listeners.drain()
+    assert files_for_ana(slack) == [b"a"]
 
 
 @pytest.mark.parametrize("errors_as_200", [True, False])
