@@ -18,8 +18,6 @@ _BY_STATE: dict[State, Verdict] = {
     **dict.fromkeys(("present", "high"), "abnormal"),
     "unstated": "unknown",
 }
-_REPORTED = ("fever", "fevers", "feverish")  # unlike "febrile", these may be the patient's word
-_NOT_MEASURED = "taken to be reported, since the vital signs are normal"
 
 
 def with_panels(
@@ -36,10 +34,8 @@ def with_panels(
         if test.all_of:
             whole, parts = Applied(row, True), _abnormal_parts(test, fits)
         elif against := _called(fits, test.includes, "abnormal", "odd"):
-            stated = [m for m, found in fits.items() if found == Applied(row, False)]
-            if stated and all(m.words in _REPORTED and not m.value for m in against):
-                return fits | dict.fromkeys(against, NoFigures(_NOT_MEASURED))
             # "Vitals normal, sats 88%" contradicts itself.
+            stated = (m for m, found in fits.items() if found == Applied(row, False))
             fits = fits | dict.fromkeys(stated, NoFigures(f"it disagrees with {against[0].name}"))
             # "Abnormal vitals: HR 120, RR 30" says more by its parts.
             if any(isinstance(fits[part], Applied) for part in against):

@@ -76,5 +76,9 @@ RULES: tuple[Rule, ...] = (
         "how common is bacteremia",
     ),
     ("% of", r"^% of\b", "what percent of"),
-    ("how many ", r"\bhow many (?=(?:[a-z]+ ){0,4}septic\b)", "how often "),
+    (
+        "how many ",
+        r"\bhow many (?=(?:(?:[a-z]+ ){0,2}joints )?(?:are )?septic\b(?! \w))",
+        "how often ",
+    ),
 )

@@ -28,6 +28,13 @@ def _dated_disease(found: re.Match[str]) -> str:
     return found[0] if of_another else f"history of {found[1]}"
 
 
+def _if_recent(found: re.Match[str]) -> str:
+    """Beside a clot, "post" with no date means just after."""
+    is_dated = re.search(r"\d ?(?:mo|y(?:r|ear)|w)|years|months|ago|\b(?:19|20)\d\d", found.string)
+    is_a_clot = re.search(r"\b(?:dvt|pe)\b", found.string)
+    return f"recent {found[1]}, {found[1]}" if is_a_clot and not is_dated else found[0]
+
+
 RULES: tuple[Rule, ...] = (
     ("pillow", r"\b(?:sleep\w* (?:on|with) )?[2-6][ -]pillows?(?: orthopnea)?", "orthopnea"),
     (
@@ -101,18 +108,7 @@ RULES: tuple[Rule, ...] = (
         lambda smoked: f"pack years {float(smoked[1]) * int(smoked[2]):g}",
     ),
     ("pk|pack", r"\b(\d+) ?(?:pk|pack)[ -]?(?:yrs?|years?)\b", r"pack years \1"),
-    (
-        "fever",  # then the fever is the one vital sign that is not
-        r"(?<!no )(?<!denies )\bfever\b(?=.*(?:(?:other|remaining|rest of(?: the)?) (?:vital|obs)"
-        r"|(?:vitals|obs|signs)(?: \w+)? otherwise|otherwise(?: \w+)? (?:vital|obs)))",
-        "febrile",
-    ),
     ("as #|as murmur|?as", r"^as(?= \d\d?%| murmur)|(?<=\?)as$", "aortic stenosis"),
-    (
-        "post t|post knee|post hip|post joint",
-        rf"(?<![\dsd] )\bpost ({NEW_JOINT})\b",
-        r"recent \1, \1",
-    ),
     (
         "unilateral",  # two findings share the noun
         rf"(?<!no )\b(?:({_THROBBING}),? unilateral|unilateral,? ({_THROBBING})) headache",
@@ -129,21 +125,14 @@ RULES: tuple[Rule, ...] = (
         r"(?<!looks )(?<!appears )(?<!pt )\bseptic(?= *$|[?,;.])",
         lambda bare: bare[0] + " arthritis" * bool(re.search(_OF_A_JOINT, bare.string)),
     ),
-    ("no pulsus", r"\bno pulsus(?: paradoxus)?\b(?! altern| parv)", "pulsus normal"),
+    ("no pulsus", r"\bno pulsus(?: paradoxus)?(?= *$|[,;.?]| tamponade| \d)", "pulsus normal"),
     ("pulsus a|doxus a", r"\bpulsus(?: paradoxus)? absent\b", "pulsus normal"),
     ("pulsus p", r"\bpulsus(?: paradoxus)? present\b", "pulsus raised"),
     (
-        "ef #",  # of an earlier echo
-        r"(\b(?:pmhx?|hx|h/o|known)\b[^.;]*?\b(?:hfref|chf|ccf|hf|heart failure)),? "
-        r"\(?(?:with )?(?:lv)?ef \d\d(?:-\d\d)?%\)?",
-        r"\1",
+        "ing constip|nic constip",
+        r"(?<!on )\b(?:long[ -]?standing|chronic)(?= constipation)",
+        "previous",
     ),
-    (
-        "af on |afib on ",
-        r"(?:^|(?<=[,;.] ))(?:af|afib)(?= on (?:apix|rivar|edox|dabig|warf|eliq|xarel|coum|doac))",
-        "history of af,",
-    ),
-    ("ing constip|nic constip", r"\b(?:long[ -]?standing|chronic)(?= constipation)", "previous"),
     (
         " now ",
         r"\b(?:central|(?:peri)?umbilical) (?:abdo\w* )?pain,? now (?:in (?:the )?)?r(?:if|lq)\b",
@@ -157,5 +146,34 @@ RULES: tuple[Rule, ...] = (
         lambda month: (
             "" if re.search(r"\b(?:flu|influenza)\b(?!.* in )", month.string) else month[0]
         ),
+    ),
+    (
+        "ef #",  # of an earlier echo
+        r"((?<!no )\b(?:pmhx?|hx|h/o|known)(?: of)?:? (?:\w+, ){0,4}(?:hfref|chf|ccf|hf)) "
+        r"\(?(?:with )?((?:lv)?ef \d\d%)\)?",
+        r"\1, previous \2",
+    ),
+    (
+        "post t|post knee|post hip|post joint",
+        rf"\bpost ({NEW_JOINT})\b",
+        _if_recent,
+    ),
+    (
+        "cough with|coughing up",
+        r"(?<!no )(?<!denies )\b(?:cough with|coughing up) "
+        r"(?=(?:green|yellow|purulent) (?:sputum|phlegm))",
+        "cough, productive cough, ",
+    ),
+    (
+        "af on |afib on ",
+        r"(\bpmhx?\b[^.;]*[,:]) (?:af|afib)(?= on (?:apix|rivar|edox|dabig|warf|eliq|xarel|doac))",
+        r"\1 history of af,",
+    ),
+    (" open append", r"(?<!no )\b(prev\w*) open (?=append)", r"\1 "),
+    (
+        "fever but|fevers but",  # the patient's word, where the ratio is for a measured one
+        r"(?:^|(?<=and )|(?<=, )|(?<=with )|(?<=reports ))fevers?"
+        r"(?= but (?:normal vitals|vitals normal)(?! otherwise))",
+        "fever resolved",
     ),
 )

@@ -11,7 +11,10 @@ from core.evidence.shorthand.rule import (
 )
 
 _BY_LIMIT = r"(lipase|amylase|dimer|trop\w*(?: [it])?)"  # each laboratory has its own limit
-_LIMIT = r"(?:uln|ref(?:erence)?(?: range)?|cut-?off|(?<=\()(?:nl|normal)) ?(?:is |of |<|[\d.]+-)?"
+_LIMIT = (
+    r"(?:uln|upper limit(?: of normal)?|ref(?:erence)?(?: range)?|cut-?off|(?<=\()(?:nl|normal))"
+    r" ?(?:is |of |<|[\d.]+-)?"
+)
 _AMOUNT = r"(\d{1,3},\d{3}|\d{1,6}(?:\.\d{1,4})?)"
 _STUDIES = r"ct\w*|mri|uss?|ultrasound|echo|t[te]e|cxr|x-?ray|lp|e[ck]g|(?:d-?)?dimer|trop\w*"
 _FLUID = "csf|lp|ascitic(?: tap)?|paracentesis|synovial|joint fluid|arthrocentesis"
@@ -24,6 +27,7 @@ _GREW = (
     r"(?: (?:an?|pure|heavy|growth|of|e|strep|cfu/ml|>\S+))* +"
 )
 _A_SEPTIC_JOINT = "septic (?:arthritis|joint|knee)"
+_OTHER_ASSAYS = "convention|standard|poc|point of care|stat|bedside"
 _DIPPED = r"le|leu[ck]\w*|nitrites?|blood|protein"
 
 
@@ -231,9 +235,9 @@ RULES: tuple[Rule, ...] = (
     ("per hpf", r"\bper (?=hpf)", "/"),
     ("gbs", r"\bgbs(?= ?(?:pos|neg|[+-]|swab|status|carrier|prophy))", "group b strep"),
     (
-        "uln|ref|cut|(n",
+        "uln|upper limit|ref|cut|(n",
         rf"{_BY_LIMIT} {_AMOUNT}(?: ?\w+/m?l)?(?: feu)?"
-        rf"(?:[,;] ?| |(?P<aside> [a-z ]{{1,24}}) (?=\())\(?{_LIMIT}(?P<limit>{_AMOUNT})"
+        rf"(?:[,;] ?| |(?P<aside> [a-z ]{{1,24}}),? (?=\(|uln))\(?{_LIMIT}(?P<limit>{_AMOUNT})"
         r"\)?(?!\.?\d| ?\w+/)",
         derived.by_limit,
     ),
@@ -246,11 +250,6 @@ RULES: tuple[Rule, ...] = (
         "dip|ua |urinalysis",
         r"\b(?:dip(?:stick)?|ua|urinalysis) (?:is |was )?(?=(?:pos|neg)\w* for (?:leuk|nitr))",
         "",
-    ),
-    (
-        "leukocytes|leucocytes",  # among a dipstick's results, they are no blood count
-        r"(?<!blood )\b(?:leukocytes|leucocytes)\b(?! est| ?(?:of |is |are )?[<>]?\d(?!\+))",
-        lambda cells: "leuks" if re.search("nitrit|dip", cells.string) else cells[0],
     ),
     (
         "# neut|# pmn|# poly",
@@ -270,29 +269,32 @@ RULES: tuple[Rule, ...] = (
         r"\b(?:pmn|neutrophil|poly)s?(?: count)?(?: of)? (\d+) in ascit\w+(?: fluid)?",
         r"ascitic pmn \1",
     ),
-    (
-        "pmn #|pmns #",
-        r"(?:^|(?<=[,%] ))pmns?(?= \d{2,5}\b(?!%))",
-        lambda pmn: "ascitic pmn" if re.search(r"\bsbp\b(?! \d+\b(?!%))", pmn.string) else pmn[0],
-    ),
     ("csf/", r"\bcsf/(?:serum|blood|plasma) glucose(?= 0?\.\d)", "csf glucose ratio"),
-    (
-        "wbc #|wcc #",  # hardly a blood count, where the question is about a joint
-        r"(?:^|(?<=[,%] )|(?<=joint )|(?<=arthritis )|(?<=knee ))w[bc]c"
-        r"(?= (?:[4-9]\d|\d{3})(?:k|,?\d{3})\b)",
-        lambda count: "synovial " * bool(re.search(_A_SEPTIC_JOINT, count.string)) + count[0],
-    ),
-    (
-        "undetectable",  # the assay that an unnamed troponin is taken to be has a figure for that
-        r"\bundetectable (?:hs[ -]?)?trop(?:onin)?(?: t)?\b(?! i\b)"
-        r"|\b(?:hs[ -]?)?trop(?:onin)?(?: t)?(?: is| was)? undetectable",
-        lambda low: (
-            low[0] if re.search("convention|standard|poc", low.string) else "hs troponin t <5"
-        ),
-    ),
     (
         "#% pmn|#% neut|#% poly",
         r"\btap (?:shows |showed |with )?(\d\d%) (?:pmn|neut|poly)\w*",
         lambda tap: f"synovial pmn {tap[1]}" if re.search(_A_SEPTIC_JOINT, tap.string) else tap[0],
     ),
+    (
+        "pmn #|pmns #",
+        r"^(sbp(?: \d\d?%)?,?) pmns?(?= \d{2,5}$)",
+        r"\1 ascitic pmn",
+    ),
+    (
+        "wbc #|wcc #",  # hardly a blood count, where the question is about a joint
+        rf"^((?:{_A_SEPTIC_JOINT})(?: \d\d?%)?,?) (w[bc]c (?:[4-9]\d|\d{{3}})(?:k|,?\d{{3}}))$",
+        r"\1 synovial \2",
+    ),
+    (
+        "leukocytes|leucocytes",  # beside nitrites, they are no blood count
+        r"\b(?:leukocytes|leucocytes)(?= (?:neg|pos|-ve|and nitr|or nitr)| ?[1-3]?\+)",
+        lambda cells: "leuks" if "nitrit" in cells.string else cells[0],
+    ),
+    (
+        "undetectable",  # the assay that an unnamed troponin is taken to be has a figure for that
+        r"\b(?:undetectable (?:hs[ -]?)?trop(?:onin)?(?: t)?\b(?![ -]i\b)"
+        r"|(?:hs[ -]?)?trop(?:onin)?(?: t)?(?: is| was)? undetectable)(?! ?[(<])",
+        lambda low: low[0] if re.search(_OTHER_ASSAYS, low.string) else "hs troponin t <5",
+    ),
+    ("pmn #|pmns #", r"^(?=pmns? \d{2,5},? sbp(?: \d\d?%)?\??$)", "ascitic "),
 )

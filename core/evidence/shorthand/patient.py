@@ -68,5 +68,6 @@ RULES: tuple[Rule, ...] = (
         r"\b(girl|boy|baby|infant) (\d\d?) (month|week)s(?= *$|[,;?])",
         r"\1 \2 \3 old",
     ),
-    ("obs: |vitals: ", r"\b(?:obs|vitals): (?=[a-z0-9]+ ?\d)", ", "),
+    ("obs: |vitals: ", r"(?:^|(?<=[,;.] ))(?:obs|vitals): (?=[a-z0-9]+ ?\d)", ", "),
+    ("spiked #", r"\bspiked (?=(?:3[89]|4[01]|10[0-6])(?:\.\d)?\b)", "temp "),
 )

@@ -14,9 +14,10 @@ RULES = tuple(
 )
 IN_LETTERS = re.compile(
     "ocytes|"
-    "cultures pos|vital|obs o|obs n|as murmur|post [tkhj]|unilateral|tab |"
+    "cultures pos|fevers? but|as murmur|post [tkhj]|unilateral|tab |"
     "septic|pulsus|"
     "nil acute|af on |afib on |constip|incontinent of|in (?:jan|feb|dec)|undetectable|"
+    "open append|cough with|coughing up|"
     "exam [fs]|birefring|worse|get|bethesda |rads |fifty|coin |rlq|rif|gbs|"
     "came back|comes back|lod\\b|limit of det|(?:no|denies|visible|gross|frank) hematuria|"
     "fit (?:or|vs) faint|never had a |normal bs|confused after|ua \\w+e blood|no urinary s|"

@@ -185,8 +185,6 @@ def _is_itemised(draft: Draft, place: int) -> bool:
     sentence = next(places for places in draft.stretches("stop", "question") if place in places)
     earlier = (m for m in draft.mentions if sentence[0] <= m.places[-1] < place)
     stated = any((m.stands_alone or m.has_result) and not _is_led(draft, m) for m in earlier)
-    if draft.word(place) == "neg":  # as in "+Rovsing, neg psoas, guarding"
-        return any(draft.word(other) == "+" for other in sentence if other < place)
     repeated = sum(draft.role(other) in NEGATORS for other in sentence) > 1
     return (stated or repeated) and draft.word(place) in ("no", "not")
 

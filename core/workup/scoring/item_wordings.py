@@ -262,7 +262,7 @@ BY_FACT: Sequence[tuple[str, str, str | Callable[[re.Match[str]], str]]] = (
     ("day", r"(?<![\d.,])\d+(?: to \d+){2,}(?![.,]?\d)", _from_peak_to_last),
     (
         said("pe_likeliest"),
-        r"(?:^|(?<=[,;.] ))(?!pe\b)[a-z ]+ less likely than pe\b",
+        r"(?:^|(?<=[,;.] ))(?!pe\b)[a-z]+ (?:is )?less likely than pe\b",
         "pe most likely",
     ),
     (said("pe_likeliest"), r"\bpe (?:is )?(?:#|no\.? ?)1(?: dx| diagnosis)?\b", "pe most likely"),

@@ -8,6 +8,7 @@ from core.evidence.phrases import BREAKS
 from core.messages import Button, UserError, clip
 from core.workup.fitting import fit, rows_of
 from core.workup.outcomes import Applied
+from core.workup.panels import is_called_normal
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence
 from core.workup.subject.coverage import (
@@ -137,8 +138,11 @@ def _check_it_is_what_was_asked(
 
 
 def _form_for_its_test(sentence: Sentence, wider: Condition, library: Library) -> Condition | None:
-    """A troponin's figures are for MI. A normal one outweighs what else is said of an ACS, but no
-    soft finding may seem to outweigh a raised one."""
+    """A troponin's figures are for MI. A normal one outweighs the story of an ACS, though not its
+    ECG. No soft finding may seem to outweigh a raised one."""
+    tracings = (m for m in sentence.findings if any(test.kind == "ecg" for test in m.tests))
+    if not wider.covers or not all(map(is_called_normal, tracings)):
+        return None
     for form in map(library.conditions.__getitem__, wider.covers):
         rows = [row for row in library.rows_for(form) if row.test.kind == "lab"]
         for mention in (m for m in sentence.findings if not rows_of(m, library.rows_for(wider))):

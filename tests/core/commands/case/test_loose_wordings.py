@@ -21,7 +21,6 @@ import pytest
         ("UTI 50%", ["nitrites neg, blood trace"], "nitrite negative"),
         ("stroke 30%", ["FAST positive"], "Cincinnati positive"),
         ("stroke 30%", ["CT head no bleed, nil acute"], "CT head negative"),
-        ("appendicitis 30%", ["+Rovsing, neg psoas, guarding"], "Rovsing, guarding"),
         ("appendicitis 30%", ["central abdo pain now in RIF"], "pain migrated to RIF"),
         ("pneumonia 20%", ["cough with green sputum"], "cough, productive cough"),
     ],
@@ -52,3 +51,9 @@ def test_other_causes_have_only_the_room_that_the_likeliest_leaves(bot):
 def test_a_heading_over_the_vital_signs_asks_nothing(bot):
     bot.send("/case pneumonia 20%")
     assert "Which" not in bot.send("/case add obs: temp 38.4, pulse 96").text
+
+
+@pytest.mark.parametrize("words", ["CT shows dissection", "ultrasound shows cholecystitis"])
+def test_a_scan_that_shows_another_disease_is_no_hallmark_of_this_one(bot, words):
+    bot.send("/case PE 20%")
+    assert "points to PE" not in bot.send(f"/case add {words}").text
