@@ -21,6 +21,7 @@ from bot.storage_watch import StorageWatch
 from bot.timers import PlatformTimers, pause
 from core.commands import NAMES, find_command
 from core.dispatch import apologise
+from core.workup.row_wording import warm_up
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +96,7 @@ class Service:
     async def _warm_up(self) -> None:
         """Pay for imports, fonts and the migration before the first user is waiting."""
         importlib.import_module("scipy.special")
-        self._runner.services.library.warm_up()
+        warm_up(self._runner.services.library)
         for name in NAMES:
             find_command(name)
         if plot := (await self._runner.sample()).plot:

@@ -1,7 +1,7 @@
 """The library: the shipped rows and the operator's own, with the ways into them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, KeysView, Set
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain
@@ -24,6 +24,7 @@ def _strongest_first(rows: Iterable[Finding]) -> list[Finding]:
 class Library(Tables):
     folder: Path = SHIPPED
     _rows_for: dict[Condition, list[Finding]] = field(default_factory=dict, init=False)
+    _tests_for: dict[Condition, dict[ClinicalTest, None]] = field(default_factory=dict, init=False)
 
     @cached_property
     def score_files(self) -> dict[ClinicalTest, Path]:
@@ -76,8 +77,10 @@ class Library(Tables):
         """Reads and checks all that a one-line run would leave until it was needed."""
         self.phrasebook.warm_up()
         for condition in self.conditions.values():
+            self.tests_for(condition)
             for row in self.rows_for(condition):
-                row.results, row.name, row.short_citation, row.context, self.by_test[row.test]
+                row.results, row.name, row.state(True), self.by_test[row.test]
+                row.short_citation, row.terms, row.context  # noqa: B018
 
     def groups_at(self, prior: float) -> frozenset[str]:
         """Some rule-outs are not for a high probability, however that was arrived at."""
@@ -101,6 +104,12 @@ class Library(Tables):
             lent = (self.by_condition.get(c, ()) for c in self.lenders(diagnosis))
             self._rows_for[diagnosis] = list(chain.from_iterable(lent))
         return self._rows_for[diagnosis]
+
+    def tests_for(self, diagnosis: Condition) -> KeysView[ClinicalTest]:
+        """Those that `rows_for` has figures for."""
+        if diagnosis not in self._tests_for:
+            self._tests_for[diagnosis] = dict.fromkeys(r.test for r in self.rows_for(diagnosis))
+        return self._tests_for[diagnosis].keys()
 
     def count_for(self, diagnosis: Condition) -> int:
         """The length of `rows_for`, without ranking them."""

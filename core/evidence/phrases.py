@@ -277,6 +277,7 @@ class Phrasebook:
         for part in parts[1:]:
             whole = joined[-1].word + part.word
             may_be_one = len(whole) > 6 and whole.isalpha()
+            may_be_one = may_be_one and (bool(self._unindexed) or self._spells(whole))
             are_two = not may_be_one or (self.knows(joined[-1].word) and self.knows(part.word))
             if not are_two and self._spells(whole):
                 joined[-1] = Token(whole)

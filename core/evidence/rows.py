@@ -57,6 +57,11 @@ class Row:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
 
+    @cached_property
+    def context(self) -> tuple[str, ...]:
+        """The terms of who and what it is for."""
+        return tuple(terms_of(self.population) | terms_of(self.condition.name))
+
     @property
     def year(self) -> int:
         return _year_of(self.citation)
@@ -228,11 +233,6 @@ class Finding(Row):
     def terms(self) -> tuple[str, ...]:
         """They can choose it from among its siblings. A set would take five times the room."""
         return tuple(terms_of(self.finding) | terms_of(self.citation))
-
-    @cached_property
-    def context(self) -> tuple[str, ...]:
-        """With the terms of who and what it is for."""
-        return tuple(terms_of(self.population).union(self.terms, terms_of(self.condition.name)))
 
     def state(self, positive: bool) -> str:
         """The finding, or its opposite, in words that cannot be taken the other way round."""

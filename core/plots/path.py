@@ -1,7 +1,7 @@
 """A probability's path through several findings, a row for each."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from core.bayes.estimate import Estimate
 from core.numbers import percent
@@ -58,8 +58,9 @@ class PathPlot(Plot):
         pen.text(((box.left + box.right) / 2, bottom + 96), axis.title, INK, align="centre")
         points = [(across(value), TOP + self._pitch * (n + 0.5)) for n, value in enumerate(values)]
         colours = [INK, *(result_colour(after >= before) for before, after in pairwise(values))]
-        for segment, colour in zip(pairwise(points), colours[1:], strict=True):
-            pen.line(segment, colour, 6)
+        for colour, run in groupby(range(1, len(points)), colours.__getitem__):
+            ends = list(run)
+            pen.line(points[ends[0] - 1 : ends[-1] + 1], colour, 6)
         for stop, (_, y), colour in zip(self.stops, points, colours, strict=True):
             if stop.probability.interval:
                 low, high = map(across, stop.probability.interval)

@@ -39,8 +39,11 @@ class Reading:
     is_outweighed: bool = False  # soft findings cancel a hallmark, so no threshold is reassuring
 
 
+_NO_WORDS = Reading()
+
+
 class AccuracyArguments(Arguments):
-    _reading: Reading = PrivateAttr(default_factory=Reading)  # a default would be deep-copied
+    _reading: Reading = PrivateAttr(default_factory=lambda: _NO_WORDS)  # a default is deep-copied
     sens: Annotated[Estimate | None, labels.SENS] = None
     spec: Annotated[Estimate | None, labels.SPEC] = None
     fnr: Annotated[Estimate | None, labels.FNR] = None
@@ -79,7 +82,7 @@ class GivenTest:
     thresholds: "tuple[Threshold, ...]" = ()  # of its condition
     values: Mapping[str, object] = field(default_factory=dict)
     seen: bool | None = None  # for a lone lr=, the result that it is the ratio of
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading = field(default_factory=lambda: _NO_WORDS)
     warnings: tuple[Line, ...] = ()  # among its notes, and better shown straight after the answer
 
 

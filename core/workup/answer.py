@@ -131,6 +131,10 @@ def _path(workup: Workup) -> Plot:
         else:
             names.append(f"{number}. LR{result} {ratio(finding.ratio.value)}")
     named = workup.from_library
-    disease = f"{named.row.condition.short}: " if named and named.row else ""
+    lead = (
+        f"{named.row.condition.short}: from"
+        if named and named.row
+        else f"{len(names)} results take"
+    )
     move = f"{percent(workup.prior.value)} to {percent(workup.chain.final.value)}"
-    return workup.chain.plot(f"{disease}{len(names)} results take {move}", "Prior", names)
+    return workup.chain.plot(f"{lead} {move}", "Prior", names)

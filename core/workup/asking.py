@@ -322,8 +322,7 @@ def group_remark(sentence: Sentence, rows: Sequence[Row], library: Library) -> l
     named = (library.groups[key] for key in sorted(sentence.patient.groups))
     special = [g for g in named if g.changes_priors or not (g.is_setting or g.ages or g.sex)]
     heeded = {group for row in rows for group in (*row.audience.only, *row.audience.setting)}
-    texts = (f"{row.population} {row.condition.name}" for row in rows if special)
-    described = frozenset[str]().union(*map(terms_of, texts))
+    described = frozenset[str]().union(*(row.context for row in rows if special))
     described |= terms_of("pregnant") if described & terms_of(_OF_PREGNANCY) else frozenset()
     found = [terms_of(mention.words) for mention in sentence.findings if special]
     others = [

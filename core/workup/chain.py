@@ -30,11 +30,11 @@ class Chain:
     def final(self) -> Estimate:
         return self._after(self.ratios) if self.ratios else self.prior
 
-    @property
+    @cached_property
     def product(self) -> float:
         return posterior(self.prior.value, *(ratio.value for ratio in self.ratios))
 
-    @property
+    @cached_property
     def with_overlap(self) -> float:
         return posterior(self.prior.value, *overlapping([ratio.value for ratio in self.ratios]))
 

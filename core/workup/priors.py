@@ -218,7 +218,7 @@ def is_for(row: Pretest, patient: Patient, library: Library) -> bool:
     if not patient.groups:
         return not row.audience.excludes(patient)
     named = {group.id for group in (*row.audience.only, *row.audience.setting)}
-    words = terms_of(f"{row.population} {row.condition.name}")
+    words = frozenset(row.context)
     special = [
         group
         for group in map(library.groups.__getitem__, patient.groups - named)

@@ -1,9 +1,10 @@
 """How the library's rows are put into words."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import attrgetter
 
+from core.evidence.library import Library
 from core.evidence.names import signs
 from core.evidence.rows import Finding, Row
 from core.messages import Line, Span, clip, italic, line
@@ -68,6 +69,7 @@ def ratio_name(row: Finding, positive: bool) -> str:
     return "LR" if row.stratum else f"LR{sign(positive)}"
 
 
+@cache  # by row, so it holds no more than the library
 def describe_ratios(row: Finding, missing: bool = True) -> str:
     """Such as "LR+ 11 (4.9–25), LR− not reported"."""
     parts = []
@@ -79,9 +81,17 @@ def describe_ratios(row: Finding, missing: bool = True) -> str:
     return ", ".join(parts)
 
 
+@cache
 def describe_rates(row: Finding) -> str:
     rates = (("sensitivity", row.accuracy.sens), ("specificity", row.accuracy.spec))
     return ", ".join([f"{name} {with_interval(rate)}" for name, rate in rates if rate]).capitalize()
+
+
+def warm_up(library: Library) -> None:
+    """For a server: does now what would slow each row's first lookup."""
+    library.warm_up()
+    for row in library.findings.values():
+        describe_rates(row), describe_ratios(row)
 
 
 def perfect_rate_caveat(row: Finding) -> list[Line]:

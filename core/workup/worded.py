@@ -168,8 +168,9 @@ def answering(given: A, question: Question, shelf: Library) -> A:
         or all(a.row.test.kind == "history" for a in question.applied),
         is_outweighed=bool(outweighed_in(question)),
     )
+    later = Reading(has_cautions=answered._reading.has_cautions)
     for step in steps[1:]:
-        step._reading = Reading(has_cautions=answered._reading.has_cautions)
+        step._reading = later
     return answered
 
 

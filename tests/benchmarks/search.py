@@ -13,6 +13,7 @@ from core.evidence.library import library
 from core.inline import suggest
 from core.messages import Chat, Request, User
 from core.plots.canvas import render
+from core.workup.row_wording import warm_up
 from tests.benchmarks.scenarios import NOMOGRAM, finding
 from tests.benchmarks.timing import print_table, summary, timed
 from tests.harness import ask
@@ -63,7 +64,7 @@ def main(rng, runs):
     with tempfile.TemporaryDirectory() as folder:
         for local in (None, _nine_more_libraries(Path(folder, "more.csv"), rng)):
             services = Services("unused://", local)
-            services.library.warm_up()  # as a server does
+            warm_up(services.library)  # as a server does
             size = f"{len(services.library.findings):,}"
             look_up = partial(_look_up, services)
             jobs = {
@@ -73,7 +74,7 @@ def main(rng, runs):
             }
             for name, (query, work) in jobs.items():
                 times = [timed(work, query(rng)) for _ in range(5 * runs)][1:]
-                rows.append([name, size, summary(times), f"{median(times) / plot:.2f}"])
+                rows.append([name, size, summary(times), f"{median(times) / plot:.3f}"])
     header = [
         "Work",
         "Findings",

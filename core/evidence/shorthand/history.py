@@ -169,11 +169,15 @@ RULES: tuple[Rule, ...] = (
         r"(\bpmhx?\b[^.;]*[,:]) (?:af|afib)(?= on (?:apix|rivar|edox|dabig|warf|eliq|xarel|doac))",
         r"\1 history of af,",
     ),
-    (" open append", r"(?<!no )\b(prev\w*) open (?=append)", r"\1 "),
     (
         "fever but|fevers but",  # the patient's word, where the ratio is for a measured one
         r"(?:^|(?<=and )|(?<=, )|(?<=with )|(?<=reports ))fevers?"
         r"(?= but (?:normal vitals|vitals normal)(?! otherwise))",
         "fever resolved",
+    ),
+    (
+        " open append|prev appendic",
+        r"(?<!no )\b(?:prev\w* open append\w*ctomy|prev appendicectomy)",
+        "previous appendectomy",
     ),
 )

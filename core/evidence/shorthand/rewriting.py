@@ -17,7 +17,7 @@ IN_LETTERS = re.compile(
     "cultures pos|fevers? but|as murmur|post [tkhj]|unilateral|tab |"
     "septic|pulsus|"
     "nil acute|af on |afib on |constip|incontinent of|in (?:jan|feb|dec)|undetectable|"
-    "open append|cough with|coughing up|"
+    "open append|prev appendic|cough with|coughing up|"
     "exam [fs]|birefring|worse|get|bethesda |rads |fifty|coin |rlq|rif|gbs|"
     "came back|comes back|lod\\b|limit of det|(?:no|denies|visible|gross|frank) hematuria|"
     "fit (?:or|vs) faint|never had a |normal bs|confused after|ua \\w+e blood|no urinary s|"
@@ -31,11 +31,12 @@ _compiled = cache(re.compile)
 
 
 @cache
-def _rules_by_clue() -> dict[str, list[int]]:
+def _rules_by_clue(has_digits: bool) -> dict[str, list[int]]:
     numbers: dict[str, list[int]] = {}
     for number, (clues, _, _) in enumerate(RULES):
         for clue in clues.split("|"):
-            numbers.setdefault(clue, []).append(number)
+            if has_digits or "#" not in clue:
+                numbers.setdefault(clue, []).append(number)
     return numbers
 
 
@@ -48,8 +49,9 @@ def as_typed(words: str) -> str:
 
 def spelt_out(text: str, first_rule: int = 0) -> str:
     """For plain text."""
-    by_clue = _rules_by_clue()
-    clues = filter(text.translate(_ANY_DIGIT).__contains__, by_clue)
+    shape = text.translate(_ANY_DIGIT)
+    by_clue = _rules_by_clue("#" in shape)
+    clues = filter(shape.__contains__, by_clue)
     for number in sorted({n for clue in clues for n in by_clue[clue] if n >= first_rule}):
         _, pattern, replacement = RULES[number]
         if (changed := _compiled(pattern).sub(replacement, text)) != text:

@@ -1,6 +1,6 @@
 """A sentence while it is being read: its tokens, its mentions, and which tokens are spent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse, pairwise
 
@@ -55,8 +55,10 @@ class Draft:
             self._having[roles] = [place for place, role in self._roles.items() if role in roles]
         return self._having[roles]
 
-    def free(self, *roles: str) -> Iterator[int]:
+    def free(self, *roles: str) -> Iterable[int]:
         """Those of them that nothing has used yet."""
+        if self.roles.isdisjoint(roles):
+            return ()
         return filterfalse(self.spent.__contains__, self.having(*roles))
 
     def stretches(self, *ends: str) -> list[list[int]]:

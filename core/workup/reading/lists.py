@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from core.evidence.checklists import PRESENTING
 from core.evidence.names import PICTURES, SCANS, ClinicalTest, Condition
@@ -28,6 +29,7 @@ _OF_TODAY = {
 }
 _DETAILS = ("on", "with", "w", "in", "x", "since")
 _TAKES_BACK = ("or", "not", "absent", "negative", "doubt")
+_FIRST = itemgetter(0)
 _SIDES = ("left", "right", "l", "r")
 _SPECIMENS = {"csf", "lp", "tap"}
 _FAILED = {"dry", "failed", "unsuccessful", "attempted", "contraindicated", "unable"}
@@ -35,8 +37,8 @@ _OF_BLOOD = {"serum", "blood", "bloods", "labs", "cbc", "fbc", "peripheral", "pl
 
 
 def mention_of(draft: Draft, places: tuple[int, ...], meanings: Sequence[Meaning]) -> Mention:
-    typed = map(WORD, draft.tokens[places[0] : places[-1] + 1])
-    mention = Mention(places, " ".join([word for word, _ in groupby(typed)]))
+    typed = groupby(map(WORD, draft.tokens[places[0] : places[-1] + 1]))
+    mention = Mention(places, " ".join(map(_FIRST, typed)))
     mention.holds_result = not CUES.isdisjoint(map(draft.role, places))
     for thing, says in meanings:
         if isinstance(thing, Condition):

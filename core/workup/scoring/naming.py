@@ -92,6 +92,8 @@ def _is_of(mention: Mention, test: ClinicalTest) -> bool:
 
 def _mentioned(sentence: Sentence, library: Library) -> list[ClinicalTest]:
     spoken_of = {t for m in sentence.mentions for t in (*m.tests, m.band and m.band.score)}
+    if library.score_files.keys().isdisjoint(spoken_of):
+        return []
     return list(filter(spoken_of.__contains__, library.score_files))
 
 
@@ -167,7 +169,9 @@ def _name_terms(library: Library) -> frozenset[str]:
 def _may_lead(text: str, sentence: Sentence, library: Library) -> bool:
     """Most lines name no score, and their first word shows it, alone and in its phrase."""
     word, tokens, terms = _FIRST_WORD.match(text), sentence.draft.tokens, _name_terms(library)
-    return not (word and tokens) or tokens[0].term in terms or _first_term(word[0]) in terms
+    if not (word and tokens) or tokens[0].term in terms:
+        return True
+    return tokens[0].word != word[0].lower() and _first_term(word[0]) in terms
 
 
 @lru_cache(1024)
@@ -188,7 +192,7 @@ def _leading(text: str, library: Library) -> tuple[list[ClinicalTest], str, int]
 
 
 def _word_ends(text: str) -> Iterator[int]:
-    head = re.split(r"[:=,;?\n]", text, maxsplit=1)[0]
+    head = re.split(r"[:=,;?\n]| [\d.]+%", text, maxsplit=1)[0]
     return (word.end() for word in list(re.finditer(r"\S+", head))[:_LONGEST_NAME])
 
 

@@ -45,8 +45,9 @@ def _worth_loading(sentence: Sentence, library: Library) -> Iterator[ClinicalTes
     if len(sentence.mentions) + unknown <= _FEWEST_ITEMS:  # its disease is one more
         return
     diseases = {c for m in sentence.mentions for c in (*m.conditions, *m.related)}
+    named = [{one.id for one in mention.tests} for mention in findings]
     for test in library.score_files:
-        items = sum(any(one.id in test.includes for one in m.tests) for m in findings)
+        items = len(named) - sum(map(test.includes.isdisjoint, named))
         # Some of a score's words are in its file alone.
         if items + unknown + (test.implies in diseases) >= _FEWEST_ITEMS:
             yield test

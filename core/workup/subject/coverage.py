@@ -35,17 +35,21 @@ def _answerable(sentence: Sentence, condition: Condition, library: Library) -> f
 
 def _weights(sentence: Sentence, condition: Condition, library: Library) -> Iterator[float]:
     """One for each finding that it has figures for. A score breaks a tie: it sums up the others."""
-    rows = library.rows_for(condition)
-    same = library.lenders(condition)
+    same, measured = library.lenders(condition), library.tests_for(condition)
     yield from (
         1 + any(test.kind == "score" for test in mention.tests) / 2
         for mention in findings_for(sentence, condition)
-        if rows_of(mention, rows)
+        if (not measured.isdisjoint(mention.tests) and _has_rows(mention, condition, library))
         or (mention.band and mention.band.condition in same)
         or any(library.bands[t][0].condition in same for t in mention.tests if t in library.bands)
     )
     wholes = composites_in(sentence.findings, library)
     yield from (len(whole.all_of) for whole in wholes if whole.implies is condition)
+
+
+def _has_rows(mention: Mention, condition: Condition, library: Library) -> bool:
+    is_plain = not (mention.row or mention.verdict)
+    return is_plain or bool(rows_of(mention, library.rows_for(condition)))
 
 
 def best_covered(

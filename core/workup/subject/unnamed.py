@@ -171,7 +171,7 @@ def _says_why_it_was_sent(sentence: Sentence) -> bool:
 def _unknown_words(sentence: Sentence, rows: Sequence[Finding]) -> list[str]:
     """They may name a disease or a test that the library lacks: "calf squeeze" is no echo."""
     unread = [token for run in sentence.unread for token in run]
-    described = frozenset[str]().union(*(row.context for row in rows if unread))
+    described = frozenset[str]().union(*(row.terms + row.context for row in rows if unread))
     # A population may mention a biopsy, and "temporal artery biopsy" is still another test.
     beside = frozenset[str]().union(*(mention.neighbours for mention in sentence.findings))
     named_so = (terms_of(row.condition.name).union(row.terms) for row in rows if beside)
