@@ -26,7 +26,9 @@ _ANSWERS_AN_EARLIER_REPLY = re.compile(
     r"(?:pos(?:itive)?|neg(?:ative)?|(?:pre-?test |about |maybe )?\d\d? ?%)[.?]?",
     re.I,
 )
-_PULSE_PRESSURE = re.compile(r"^(?=.*\bppv\b)(?=.*\bfluid)(?!.*\b(?:sens|spec|npv))", re.I)
+_PULSE_PRESSURE = re.compile(
+    r"^(?=.*\bppv\b)(?=.*\bfluids? respon)(?!.*\b(?:sens|spec|npv|lr))", re.I
+)
 _ADD = re.compile(r"add |remove ", re.I)
 _FIGURES = ("sens", "spec", "fnr", "fpr", "lr_pos", "lr_neg", "lr", "ppv", "npv")
 _LABELS = Vocabulary({name: kinds_of(PatientArguments)[name] for name in _FIGURES})

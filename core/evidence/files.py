@@ -61,7 +61,7 @@ def read_tables(folder: Path) -> Tables:
     of_a_test: Columns = {
         **dict.fromkeys(("whole", "any_of", "all_of"), listed),
         **dict.fromkeys(("per_year", "follows_under"), float),
-        **dict.fromkeys(("plausible", "usual", "normal"), Range.parse),
+        **dict.fromkeys(("plausible", "usual", "normal", "follows_at"), Range.parse),
         "includes": lambda cell: frozenset(listed(cell)),
         "points_to": lambda cell: tuple(
             key if key == ANY_CONDITION else conditions[key].id for key in listed(cell)

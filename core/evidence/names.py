@@ -103,6 +103,7 @@ class ClinicalTest:
     per_year: float = 0  # where the cut-off is the age times this
     includes: frozenset[str] = frozenset()
     follows_under: float = 0  # a score's band below this is its prior, though they share items
+    follows_at: Range | None = None  # the ages at which it can
     any_of: tuple[str, ...] = ()  # ids of its parts: it is absent once all of them are normal
     all_of: tuple[str, ...] = ()  # likewise: it is present once all of them are abnormal
     implies: Condition | None = None  # what it is for, when no condition is named

@@ -112,12 +112,6 @@ def uncounted_hallmarks(
     for mention, found in fits.items():
         if mention.unusable or (isinstance(found, Applied) and found.ratio):
             continue
-        if (
-            mention.verdict
-            and found == NoFigures()
-            and aims.isdisjoint(c.id for c in mention.verdict)
-        ):
-            continue  # the scan showed another disease
         for test in mention.tests:
             points = not aims.isdisjoint(test.points_to) or _is_its_test(test, aims)
             if not (points and _is_abnormal(mention, test) and counted.isdisjoint(test.measures)):

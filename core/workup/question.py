@@ -245,17 +245,21 @@ def _about(
                 fits[mention] = NoFigures(f"the figures are for {found.meant_for}")
     if prior and len(fits) > 1:
         fits = _without_the_bedside(fits, sentence)
-    counted = _held_by(total, fits) if total else frozenset()
+    counted = _held_by(total, fits, sentence) if total else frozenset()
     fits = counted_once(fits, counted)
     hallmarks = uncounted_hallmarks(fits, condition, library, counted)
     return Question(sentence, condition, certainty, fits, prior, total, hallmarks, reported)
 
 
-def _held_by(total: Total, fits: dict[Mention, Fit]) -> frozenset[str]:
-    """PERC was studied in patients whose probability was low, by a score or by gestalt."""
-    tests = (found.row.test for found in fits.values() if isinstance(found, Applied))
-    following = (test for test in tests if total.band.probability < test.follows_under)
-    return total.band.measures.difference(*(test.measures for test in following))
+def _held_by(total: Total, fits: dict[Mention, Fit], sentence: Sentence) -> frozenset[str]:
+    """PERC was studied after a low score. Anything else that is said could be one of its items."""
+    (found, *others), age = fits.values() or [NoFigures()], sentence.patient.age
+    if isinstance(found, Applied) and not (others or sentence.unread):
+        test = found.row.test
+        is_of_age = not (age and test.follows_at) or test.follows_at.holds(age)
+        if is_of_age and total.band.probability < test.follows_under:
+            return total.band.measures - test.measures
+    return total.band.measures
 
 
 def _may_report_a_scan(sentence: Sentence, prior: Estimate | None) -> bool:

@@ -108,14 +108,15 @@ def outranked_by(fits: Mapping[int, Fit], case: Case, library: Library) -> list[
         and (row := library.findings.get(step.row))
         and found.row.test.measures & row.test.measures
         and found.row.test is not row.test
-        and (outranks(found, step.ratio, row.test) or _is_its_item(row.test, found))
+        and (outranks(found, step.ratio, row.test) or _is_its_item(row.test, step, found))
     ]
 
 
-def _is_its_item(test: ClinicalTest, found: Applied) -> bool:
-    """A score takes its items' place, as it does when they come in one message."""
+def _is_its_item(test: ClinicalTest, step: CaseFinding, found: Applied) -> bool:
+    """A score takes the place of its items, unless it is negative and one of them is not."""
     whole = found.row.test
-    return bool(found.ratio) and whole.kind == "score" != test.kind and test.id in whole.includes
+    agrees = found.ratio and step.ratio and (found.ratio.value > 1 or step.ratio.value < 1)
+    return bool(agrees) and whole.kind == "score" != test.kind and test.id in whole.includes
 
 
 def _differs(step: CaseFinding, mention: Mention, found: Fit | None) -> bool:

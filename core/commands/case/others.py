@@ -27,6 +27,12 @@ def other_diagnoses(
     return [line(bold(f"That points to {others[0]}."), " The figures here do not allow for it.")]
 
 
+def other_shown(mention: Mention, condition: Condition) -> bool:
+    """A scan's verdict is one disease, which neither is this one nor has it for a neighbour."""
+    shown = list(_shown(mention, ())) if mention.verdict else []
+    return bool(shown) and shown[0] is not condition and condition.id not in shown[0].stands_for
+
+
 def _shown(mention: Mention, own: Collection[object]) -> Iterator[Condition]:
     if mention.verdict:
         if mention.said == ["positive"] and len(mention.verdict) == 1:  # "stones" could be any

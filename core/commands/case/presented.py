@@ -16,7 +16,7 @@ from core.commands.case.corrections import (
 from core.commands.case.message import Presented, add_line, conditions_of
 from core.commands.case.model import Case, Hallmark
 from core.commands.case.offers import offer_a_neighbour, take_total, totals_in
-from core.commands.case.others import other_diagnoses
+from core.commands.case.others import other_diagnoses, other_shown
 from core.commands.case.repeats import contradicted, counted_in, counted_twice
 from core.commands.case.steps import folded, step_of
 from core.evidence.library import Library
@@ -194,7 +194,9 @@ def _take_warnings(
     presented.cautions += [
         line(italic(f"{a.row.test.name} {a.value} is {a.aside}.")) for a in applied if a.aside
     ]
-    for mention, test in uncounted_hallmarks(fits, condition, library).items():
+    # A scan that showed another disease has a warning of its own.
+    own = {m: f for m, f in fits.items() if not (other_shown(m, condition) and f == NoFigures())}
+    for mention, test in uncounted_hallmarks(own, condition, library).items():
         if test.abnormal not in case.uncounted(target):
             presented.hallmarks.append(
                 Hallmark(target=target, label=test.abnormal, measures=test.measures)
@@ -287,7 +289,7 @@ def _take(
             raise counted_twice(case, holders[0])
         else:
             presented.left_out[mention.name] = f"counted in {holders[0]}"
-    elif _shows_one_of_several(list(applied.values())):
+    elif not mention.verdict and _shows_one_of_several(list(applied.values())):
         _ask_which_it_showed(mention, list(applied.values()), case, presented)
     elif steps:
         presented.steps += [step for step, holder in zip(steps, holders, strict=True) if not holder]

@@ -150,7 +150,9 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
     if not (question.applied or question.doubt):
         refusal, rows = asking.no_figures(question, shelf), asking.rows_in(question)
         rows = [row for row in rows if not row.audience.excludes(question.sentence.patient)]
-        if not rows:
+        if not rows or all(
+            m.unusable == "someone else's" for m, g in question.gaps.items() if g.rows
+        ):
             raise refusal
         lead = list(dict.fromkeys([*before, refusal.message]))
         after = asking.unread_remark(question.unread)

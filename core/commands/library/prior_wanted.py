@@ -8,6 +8,7 @@ from core.evidence.library import Library
 from core.evidence.names import SCANS, Condition
 from core.evidence.phrases import RESULTS
 from core.evidence.terms import terms_of
+from core.workup.fitting import rows_of
 from core.workup.outcomes import Applied
 from core.workup.panels import is_called_abnormal, is_called_normal
 from core.workup.priors import Priors, find_priors
@@ -17,6 +18,7 @@ from core.workup.reading.sentence import Sentence
 
 _HOW_COMMON = {"prevalence", "how common", "base rate", "pretest", "pre test"}
 _FOR_ONE_PATIENT = re.compile(r"how likely|chance|probability|odds")
+_PLACES = terms_of("acute ed patients")
 _THREE_MONTHS = 0.25
 
 
@@ -88,7 +90,13 @@ def _names_a_presentation(sentence: Sentence, shelf: Library) -> bool:
     described = found.used.union(*populations)
     told = sentence.unread_terms.union(*(terms_of(mention.words) for mention in rest))
     is_its_own = any(row.condition in (*disease.conditions, *disease.related) for row in found.rows)
-    return bool(is_its_own and told and told - terms_of("acute ed patients") <= described)
+    # "DVT in cancer" has a ratio, and no figure of its own.
+    has_a_ratio = any(rows_of(m, shelf.rows_for(disease.conditions[0])) for m in rest)
+    if has_a_ratio and not (
+        found.used or (found.rows and told <= {*found.rows[0].context, *_PLACES})
+    ):
+        return False
+    return bool(is_its_own and told and told - _PLACES <= described)
 
 
 def _has_news(question: Question, found: Priors) -> bool:
@@ -152,7 +160,7 @@ def risk_at_this_age(sentence: Sentence, shelf: Library) -> Condition | None:
     age, patient = sentence.patient.age, sentence.patient
     if not (age and age.high <= _THREE_MONTHS) or any(m.conditions for m in sentence.mentions):
         return None
-    signs = [m for m in sentence.findings if not is_called_normal(m)]
+    signs = [m for m in sentence.findings if not (m.unusable or is_called_normal(m))]
     is_tested = not all(map(_is_bedside, sentence.findings))
     if is_tested or sentence.unread or not all(map(is_called_abnormal, signs)):
         return None

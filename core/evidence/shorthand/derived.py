@@ -50,7 +50,7 @@ def bun_to_creatinine(found: Found) -> str:
     bun, creatinine = float(found[1]), float(found[2])
     if found[0].startswith("urea"):
         bun, creatinine = bun * _BUN_PER_MMOL, creatinine / _UMOL_PER_MG_DL
-    if asked and creatinine and not re.search(r"blatchford|\bhg?b\b", found.string):
+    if asked and creatinine and "blatchford" not in found.string:
         return f"bun/cr {bun / creatinine:.0f}"
     return found[0]
 

@@ -30,7 +30,7 @@ def _dated_disease(found: re.Match[str]) -> str:
 
 def _if_recent(found: re.Match[str]) -> str:
     """Beside a clot, "post" with no date means just after."""
-    is_dated = re.search(r"\d ?(?:mo|y(?:r|ear)|w)|years|months|ago|\b(?:19|20)\d\d", found.string)
+    is_dated = re.search(r"\d ?(?:mo|yr|w)|year|month|ago|last|\b(?:19|20)\d\d", found.string)
     is_a_clot = re.search(r"\b(?:dvt|pe)\b", found.string)
     return f"recent {found[1]}, {found[1]}" if is_a_clot and not is_dated else found[0]
 
@@ -127,7 +127,7 @@ RULES: tuple[Rule, ...] = (
     ),
     ("no pulsus", r"\bno pulsus(?: paradoxus)?(?= *$|[,;.?]| tamponade| \d)", "pulsus normal"),
     ("pulsus a|doxus a", r"\bpulsus(?: paradoxus)? absent\b", "pulsus normal"),
-    ("pulsus p", r"\bpulsus(?: paradoxus)? present\b", "pulsus raised"),
+    ("pulsus p", r"(?<!no )\bpulsus(?: paradoxus)? present\b", "pulsus raised"),
     (
         "ing constip|nic constip",
         r"(?<!on )\b(?:long[ -]?standing|chronic)(?= constipation)",
@@ -151,7 +151,7 @@ RULES: tuple[Rule, ...] = (
         "ef #",  # of an earlier echo
         r"((?<!no )\b(?:pmhx?|hx|h/o|known)(?: of)?:? (?:\w+, ){0,4}(?:hfref|chf|ccf|hf)) "
         r"\(?(?:with )?((?:lv)?ef \d\d%)\)?",
-        r"\1, previous \2",
+        r"\1, \2 at baseline",
     ),
     (
         "post t|post knee|post hip|post joint",
@@ -160,7 +160,7 @@ RULES: tuple[Rule, ...] = (
     ),
     (
         "cough with|coughing up",
-        r"(?<!no )(?<!denies )\b(?:cough with|coughing up) "
+        r"(?:^|(?<=[,;.] ))(?:cough with|coughing up) "
         r"(?=(?:green|yellow|purulent) (?:sputum|phlegm))",
         "cough, productive cough, ",
     ),
@@ -180,4 +180,10 @@ RULES: tuple[Rule, ...] = (
         r"(?<!no )\b(?:prev\w* open append\w*ctomy|prev appendicectomy)",
         "previous appendectomy",
     ),
+    (
+        "% known|known ef",
+        r"\b(?:known (ef \d\d%)|(ef \d\d%) known(?= *$|[,;.]))",
+        r"\1\2 at baseline",
+    ),
+    ("response", r"\b(?:gtn|nitro\w*) response\b", "relief with gtn"),
 )

@@ -12,7 +12,8 @@ from core.evidence.shorthand.rule import (
 
 _BY_LIMIT = r"(lipase|amylase|dimer|trop\w*(?: [it])?)"  # each laboratory has its own limit
 _LIMIT = (
-    r"(?:uln|upper limit(?: of normal)?|ref(?:erence)?(?: range)?|cut-?off|(?<=\()(?:nl|normal))"
+    r"(?:uln|upper limit(?: of normal)?|ref(?:erence)?(?: range)?|(?:normal )?range|cut-?off"
+    r"|(?<=\()(?:nl|normal))"
     r" ?(?:is |of |<|[\d.]+-)?"
 )
 _AMOUNT = r"(\d{1,3},\d{3}|\d{1,6}(?:\.\d{1,4})?)"
@@ -235,7 +236,7 @@ RULES: tuple[Rule, ...] = (
     ("per hpf", r"\bper (?=hpf)", "/"),
     ("gbs", r"\bgbs(?= ?(?:pos|neg|[+-]|swab|status|carrier|prophy))", "group b strep"),
     (
-        "uln|upper limit|ref|cut|(n",
+        "uln|upper limit|range|ref|cut|(n",
         rf"{_BY_LIMIT} {_AMOUNT}(?: ?\w+/m?l)?(?: feu)?"
         rf"(?:[,;] ?| |(?P<aside> [a-z ]{{1,24}}),? (?=\(|uln))\(?{_LIMIT}(?P<limit>{_AMOUNT})"
         r"\)?(?!\.?\d| ?\w+/)",

@@ -18,6 +18,7 @@ IN_LETTERS = re.compile(
     "septic|pulsus|"
     "nil acute|af on |afib on |constip|incontinent of|in (?:jan|feb|dec)|undetectable|"
     "open append|prev appendic|cough with|coughing up|"
+    "response|"
     "exam [fs]|birefring|worse|get|bethesda |rads |fifty|coin |rlq|rif|gbs|"
     "came back|comes back|lod\\b|limit of det|(?:no|denies|visible|gross|frank) hematuria|"
     "fit (?:or|vs) faint|never had a |normal bs|confused after|ua \\w+e blood|no urinary s|"

@@ -49,6 +49,7 @@ _REWORDED = (
         ),
         "troponin normal",
     ),
+    (re.compile(r"\b((?:urea|bun) [\d.]+),? (?=cr)", re.I), r"\1; "),  # or they become a ratio
     (re.compile(r"\bdz\b", re.I), "disease"),
     (
         re.compile(

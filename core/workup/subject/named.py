@@ -116,8 +116,9 @@ def _leaves_it_to_the_findings(
 
     # HINTS is done only in vertigo, so the stroke beside it is a central cause of that.
     borrowed = {key for m in subjects for condition in m.conditions for key in condition.may_borrow}
-    batteries = (t for m in sentence.findings for t in m.tests if t.includes and t.kind != "lab")
+    batteries = (t for m in sentence.findings for t in m.tests if t.includes and t.kind == "exam")
     is_borrowed = any(test.implies and test.implies.id in borrowed for test in batteries)
+    is_borrowed &= len(sentence.findings) == 1 and not sentence.unread
     # "Stroke" and "vertigo" together name what neither does alone.
     said = [condition for mention in diseases for condition in mention.related]
     return all(map(is_no_rival, subjects)) or is_borrowed or all(said.count(c) > 1 for c in near)
@@ -143,7 +144,14 @@ def _form_for_its_test(sentence: Sentence, wider: Condition, library: Library) -
     tracings = (m for m in sentence.findings if any(test.kind == "ecg" for test in m.tests))
     if not wider.covers or not all(map(is_called_normal, tracings)):
         return None
+    groups = map(library.groups.__getitem__, sentence.patient.groups)
+    if any(group.words and not (group.is_setting or group.ages or group.sex) for group in groups):
+        return None  # such as a new LBBB
+    raising = [m for m in sentence.findings if not is_called_normal(m)]
+    raising = [m for m in raising if rows_of(m, library.rows_for(wider))]
     for form in map(library.conditions.__getitem__, wider.covers):
+        if not all(rows_of(mention, library.rows_for(form)) for mention in raising):
+            continue
         rows = [row for row in library.rows_for(form) if row.test.kind == "lab"]
         for mention in (m for m in sentence.findings if not rows_of(m, library.rows_for(wider))):
             found = fit(mention, rows, sentence.patient, frozenset(), library)

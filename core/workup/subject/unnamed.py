@@ -31,6 +31,8 @@ def _is_queried(mention: Mention, sentence: Sentence) -> bool:
     draft, before = sentence.draft, mention.places[0] - 1
     is_led = draft.role(before) == "question" or draft.word(before) == "for"
     is_terse = len(sentence.mentions) == 2 and len(sentence.words) < 4 and before >= 0
+    others = (m for m in sentence.mentions if m is not mention and not m.tests)
+    is_led |= any(not set(mention.related).isdisjoint(other.related) for other in others)
     return is_led or is_terse or sentence.asks_for_rates or ends_a_question(mention, sentence)
 
 

@@ -57,3 +57,14 @@ def test_a_heading_over_the_vital_signs_asks_nothing(bot):
 def test_a_scan_that_shows_another_disease_is_no_hallmark_of_this_one(bot, words):
     bot.send("/case PE 20%")
     assert "points to PE" not in bot.send(f"/case add {words}").text
+
+
+@pytest.mark.parametrize(
+    ("opening", "item", "score"),
+    [("SAH 10%", "neck stiffness", "ottawa SAH negative"), ("PE 8%", "HR 120", "PERC negative")],
+)
+def test_a_negative_score_does_not_erase_an_item_that_belies_it(bot, opening, item, score):
+    bot.send(f"/case {opening}")
+    before = bot.send(f"/case add {item}").values["final"]
+    bot.send(f"/case add {score}")
+    assert bot.send("/case show").values["final"] == before
