@@ -22,7 +22,7 @@ from core.workup.outcomes import (
 from core.workup.reading.mention import State
 from core.workup.reading.numbers import has_unit, unit_named
 
-_CLOSE, _FAR = 0.25, 4  # of a cut-off
+_CLOSE, _FAR, _WIDE = 0.25, 4, 100  # of a cut-off
 _RISE = 0.2  # of the first value
 _STRONG = 10  # a ratio
 _IS_ABNORMAL: dict[tuple[State, str | None], bool] = {
@@ -134,7 +134,10 @@ def _aside(applied: Applied, value: Range) -> str:
         is_close = not row.stratum and cutoff.side == "high" and applied.positive
         is_close = is_close and value.edge == cutoff.edge + cutoff.low_open
     else:
-        is_close = abs(value.edge - cutoff.edge) < _CLOSE * abs(cutoff.edge)
+        # A FIT can run to a thousand times its cut-off, and an HbA1c cannot.
+        is_wide = row.test.plausible and row.test.plausible.high >= _WIDE * cutoff.edge
+        reach = _CLOSE * (2 if is_wide and cutoff.side == "high" and cutoff.holds(value) else 1)
+        is_close = abs(value.edge - cutoff.edge) < reach * abs(cutoff.edge)
     if is_close and not value.side:
         return BORDERLINE
     is_modest = applied.ratio and 1 < applied.ratio.value < _STRONG

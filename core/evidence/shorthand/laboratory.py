@@ -298,4 +298,10 @@ RULES: tuple[Rule, ...] = (
         lambda low: low[0] if re.search(_OTHER_ASSAYS, low.string) else "hs troponin t <5",
     ),
     ("pmn #|pmns #", r"^(?=pmns? \d{2,5},? sbp(?: \d\d?%)?\??$)", "ascitic "),
+    (
+        "gram stain",
+        r"(\b(?:csf|lp)\b.*\bgram stain):? (?:with |w/ |shows |showing )?"
+        r"(?:g[pn]|gram (?:pos|neg)\w*) (?:diplococci|cocci|rods)",
+        r"\1 positive",
+    ),
 )

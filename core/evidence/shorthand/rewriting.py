@@ -19,6 +19,8 @@ IN_LETTERS = re.compile(
     "nil acute|af on |afib on |constip|incontinent of|in (?:jan|feb|dec)|undetectable|"
     "open append|prev appendic|cough with|coughing up|"
     "response|"
+    "toe|"
+    "gram stain|"
     "exam [fs]|birefring|worse|get|bethesda |rads |fifty|coin |rlq|rif|gbs|"
     "came back|comes back|lod\\b|limit of det|(?:no|denies|visible|gross|frank) hematuria|"
     "fit (?:or|vs) faint|never had a |normal bs|confused after|ua \\w+e blood|no urinary s|"

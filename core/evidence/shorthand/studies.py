@@ -81,4 +81,9 @@ RULES: tuple[Rule, ...] = (
     ("cervix #", r"\bcervix(?= \d\d? ?mm\b)", "cervical length"),
     ("no bleed", r"\b(ct (?:head|brain)):? no bleed,? nil acute", r"\1 negative"),
     ("nil acute", r"\b(af|afib|lbbb|rbbb|lvh|paced|rate \d+),? nil acute\b", r"\1"),
+    (
+        "toe",
+        r"\btoe(?= (?:neg|pos|normal|for |vs |(?:aortic )?dissection))|(?<=dissection )toe\b",
+        "tee",
+    ),
 )

@@ -21,7 +21,7 @@ _CAUSES = {
     "other": "someone else's",
 }
 _OF_THE_PAST = {"had", "known"}
-_LONG_AGO = ("Previous ", "Prior ", "History of ")  # how the names of such findings start
+_LONG_AGO = ("Previous ", "Prior ", "History of ", "Known ")  # how the names of such findings start
 _EASED = {"better", "improves", "improved", "relieved", "eases", "eased"}
 _ODDS = {"likely", "unlikely", "before", "beforehand"}  # of the chance, and not of the disease
 _DEGREES = {"slight", "mild", "some", "faint", "small", "early", "subtle"}
@@ -33,7 +33,11 @@ def read_caveats(draft: Draft, years: Sequence[int]) -> None:
     """In a question, "if" and a question mark cast no doubt."""
     cues = [(place, draft.role(place)) for place in draft.free(*_CAUSES)]
     for place, role in [*cues, *((place, "past") for place in years)]:
-        reported = draft.role(place + 1) == "reports" or draft.word(place - 1) in ("per", "by")
+        reported = draft.role(place + 1) == "reports" or draft.word(place - 1) in (
+            "per",
+            "by",
+            "bib",
+        )
         hedges_a_prior = role == "doubt" and draft.word(place + 1).endswith(("%", "percent"))
         ends_question = role == "doubt" and draft.role(place + 1) == "question"  # "still possible?"
         wonders = draft.asking and (role == "supposed" or ends_question)

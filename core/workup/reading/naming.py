@@ -20,6 +20,7 @@ _AS_PHRASE: dict[State, Says] = {
     "low": "low",
 }
 _DENIALS = {"no", "denies"}
+_QUALIFIERS = {"recent", "prior", "previous", "any", "known", "current", "history", "hx", "of"}
 _OF_A_HISTORY = {"known", "had"}
 _KEEPS_COMPANY = re.compile(
     r"\b(?:her|his|their|whose|has|teaches|minds|around|looks after|cares for|exposed to"
@@ -98,9 +99,7 @@ def groups_in(draft: Draft, seen: Sequence[Found]) -> list[tuple[Group, bool]]:
             continue
         if any(group.rules_out for group in named) and not _is_certain(found, clause, draft):
             continue
-        denials = (
-            [before] if draft.role(before) in NEGATORS or draft.word(first - 1) == "off" else []
-        )
+        denials = _denial_before(first, before, clause, draft)
         # "HIV negative", unless the result could be a test's.
         negative = draft.role(after) in ("negative", "absent")
         negative &= not any(g.is_setting for g in named)
@@ -117,6 +116,21 @@ def groups_in(draft: Draft, seen: Sequence[Found]) -> list[tuple[Group, bool]]:
             draft.spent.update(place for place in denials if place is not None)
         groups += [(group, not denials) for group in named]
     return groups
+
+
+def _denial_before(
+    first: int, before: int | None, clause: Sequence[int], draft: Draft
+) -> list[int | None]:
+    """As in "no antibiotics", "no recent antibiotics" and "no travel or antibiotics"."""
+    if draft.role(before) in NEGATORS or draft.word(first - 1) == "off":
+        return [before]
+    earlier = [place for place in clause if place < first]
+    while earlier and draft.word(earlier[-1]) in _QUALIFIERS:
+        earlier.pop()
+    is_listed = bool(earlier) and draft.role(earlier[-1]) == "or"
+    is_listed &= {"on", "with", "despite", "after"}.isdisjoint(map(draft.word, earlier))
+    is_denied = not _DENIALS.isdisjoint(map(draft.role, earlier[-5 if is_listed else -1 :]))
+    return [None] * is_denied  # that "no" may have a finding to deny too
 
 
 def _is_a_young_relative(group: Group, found: Found, draft: Draft) -> bool:

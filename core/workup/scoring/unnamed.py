@@ -33,8 +33,12 @@ def for_its_items(text: str, sentence: Sentence, library: Library) -> "list[Scor
     for score in (load_score(test, library) for test in tests):
         age, asked = sentence.patient.age, score.asked_by
         of_age = not score.asked_at or (age and score.asked_at.holds(age))
-        if asked and of_age and all(_has_one(phrases, sentence) for phrases in asked):
-            found.append(fill(score, f". {text}", library, name=None))
+        if asked and of_age and _has_one(asked[0], sentence):
+            scoring = fill(score, f". {text}", library, name=None)
+            if all(_has_one(phrases, sentence) for phrases in asked[1:]) or (
+                "?" not in text and _is_exactly(scoring)
+            ):
+                found.append(scoring)
     fitting = [scoring for scoring in found if _fits(scoring, sentence, library)]
     return sorted(fitting, key=_shortfall)[:1]
 
@@ -64,6 +68,12 @@ def _has_one(phrases: tuple[str, ...], sentence: Sentence) -> bool:
         terms in diseases or (terms <= sentence.terms and terms not in denied)
         for terms in map(terms_of, phrases)
     )
+
+
+def _is_exactly(scoring: "Scoring") -> bool:
+    """Every item and nothing else asks for the score, with no word such as "mortality"."""
+    is_whole = not (scoring.sheet.open_items or scoring.unread or scoring.unused)
+    return is_whole and _given(scoring) > _FEWEST_ITEMS
 
 
 def _given(scoring: "Scoring") -> int:

@@ -132,6 +132,12 @@ def test_it_reads_as_the_plain_wording_does(words, plain):
         ("father had MI at 50, pt has chest pain, ACS?", "", "LR"),
         ("testicular pain with vomiting torsion", "not in the library", "LR"),
         ("58F calf pain, wells 1, d dimer 400", "17% →", "Which"),
+        ("confused, urea 9, RR 32, BP 110/70, age 74 with CAP", "CURB-65: 4 points", "LR"),
+        ("lung sliding absent ptx", "for the whole scan", "lowering"),
+        ("FIT 14 with change in bowel habit, bowel ca", "close to the cut-off", "screening"),
+        ("hot swollen big toe, man on thiazide", "", "echo"),
+        ("TOE positive dissection", "raising", "not in the library"),
+        ("PE 20%, no relief on heparin or warfarin, dimer neg", "anticoagulants", "→"),
         ("6 week old no fever", "", "16.6%"),
         ("6 week old temp 35.0", "", "16.6%"),
         ("6 week old fever, lethargic and mottled", "", "16.6%"),
@@ -153,3 +159,10 @@ def test_a_total_with_a_figure_of_its_own_takes_the_place_of_a_typed_prior():
     reply = ask("centor 1 prior 23%")
     assert "your 23% was not used" in reply.text
     assert reply.values["prior"] == 0.12
+
+
+@pytest.mark.parametrize("denial", ["no recent abx", "no travel or antibiotics", "denies any abx"])
+def test_a_denied_treatment_bars_no_row(denial):
+    plain = ask("bacterial meningitis 15%, CSF gram stain negative").values["final"]
+    words = f"bacterial meningitis 15%, {denial}, CSF gram stain negative"
+    assert ask(words).values["final"] == plain
