@@ -60,7 +60,7 @@ def read_tables(folder: Path) -> Tables:
     groups = read_table(folder, "groups.csv", _group)
     of_a_test: Columns = {
         **dict.fromkeys(("whole", "any_of", "all_of"), listed),
-        **dict.fromkeys(("per_year", "follows_under"), float),
+        **dict.fromkeys(("per_year", "far_times", "follows_under"), float),
         **dict.fromkeys(("plausible", "usual", "normal", "follows_at"), Range.parse),
         "includes": lambda cell: frozenset(listed(cell)),
         "points_to": lambda cell: tuple(

@@ -101,6 +101,7 @@ class ClinicalTest:
     usual: Range | None = None  # the cut-off for a row that states none
     normal: Range | None = None  # the values that a panel may call normal
     per_year: float = 0  # where the cut-off is the age times this
+    far_times: float = 4  # a value of this many times a cut-off is beyond most that pass it
     includes: frozenset[str] = frozenset()
     follows_under: float = 0  # a score's band below this is its prior, though they share items
     follows_at: Range | None = None  # the ages at which it can

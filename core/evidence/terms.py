@@ -145,6 +145,9 @@ def pieces(text: str) -> list[Token]:
 
 
 def _words_in(text: str) -> list[str]:
+    """Of a spelling or a cue. Shorthand never rewrites one that is a single word."""
+    if text.isalpha():
+        return [text]
     return _words_alone(text) or [piece.word for piece in pieces(text)]
 
 

@@ -36,7 +36,8 @@ class Reading:
     other_bands: "tuple[Pretest, ...]" = ()  # of the score behind the prior, in its other schemes
     has_cautions: bool = False  # its words settled which apply, and they are among the warnings
     is_partial: bool = False  # something that was said of the patient was not counted
-    is_outweighed: bool = False  # soft findings cancel a hallmark, so no threshold is reassuring
+    # Soft findings cancel a hallmark, or a measured risk stands beside the answer.
+    has_no_threshold: bool = False
 
 
 _NO_WORDS = Reading()

@@ -22,7 +22,7 @@ from core.workup.outcomes import (
 from core.workup.reading.mention import State
 from core.workup.reading.numbers import has_unit, unit_named
 
-_CLOSE, _FAR, _WIDE = 0.25, 4, 100  # of a cut-off
+_CLOSE, _WIDE = 0.25, 100  # of a cut-off
 _RISE = 0.2  # of the first value
 _STRONG = 10  # a ratio
 _IS_ABNORMAL: dict[tuple[State, str | None], bool] = {
@@ -126,7 +126,7 @@ def _in_any_unit(fits: Sequence[Applied]) -> Applied:
 def _aside(applied: Applied, value: Range) -> str:
     """A cut-off's ratio is an average over its whole side, and fits neither end of that."""
     row, cutoff = applied.row, applied.row.cutoff
-    if row.cutoffs and row.side == "high" and value.low >= _FAR * row.cutoffs.low:
+    if row.cutoffs and row.side == "high" and value.low >= row.test.far_times * row.cutoffs.low:
         cutoff = Range.beyond(">", row.cutoffs.low)  # of those that were pooled
     if row.test.kind not in ("lab", "score") or not (cutoff and cutoff.side):
         return ""
@@ -141,7 +141,7 @@ def _aside(applied: Applied, value: Range) -> str:
     if is_close and not value.side:
         return BORDERLINE
     is_modest = applied.ratio and 1 < applied.ratio.value < _STRONG
-    is_far = cutoff.side == "high" and value.low >= _FAR * cutoff.edge > 0
+    is_far = cutoff.side == "high" and value.low >= row.test.far_times * cutoff.edge > 0
     return FAR_PAST if is_modest and is_far else ""
 
 

@@ -28,6 +28,7 @@ from core.workup.asking import (
     remarks,
     warnings,
 )
+from core.workup.cautions import Circumstances, cautions_for
 from core.workup.outcomes import Applied
 from core.workup.question import Question
 from core.workup.reading.sentence import read_sentence
@@ -166,12 +167,21 @@ def answering(given: A, question: Question, shelf: Library) -> A:
         has_cautions=all(a.positive is not None for a in question.applied),
         is_partial=bool(question.unread)
         or all(a.row.test.kind == "history" for a in question.applied),
-        is_outweighed=bool(outweighed_in(question)),
+        has_no_threshold=bool(outweighed_in(question)) or _was_measured(question, shelf),
     )
     later = Reading(has_cautions=answered._reading.has_cautions)
     for step in steps[1:]:
         step._reading = later
     return answered
+
+
+def _was_measured(question: Question, shelf: Library) -> bool:
+    """A study of just these patients says more of a threshold than the arithmetic does."""
+    around = Circumstances(question.sentence, question.sentence.patient)
+    own = shelf.cautions_on.get(question.condition, ())
+    return any(caution.figure for caution in own) and any(
+        caution.figure for one in question.applied for caution in cautions_for(one, around, shelf)
+    )
 
 
 def _step(applied: Applied) -> dict[str, Any]:

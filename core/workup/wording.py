@@ -56,7 +56,7 @@ def _named_answer(workup: Workup, named: GivenTest, both_results: bool) -> list[
     assert row
     lowering = [f.test.row for f in workup.findings if f.test.row and f.ratio.value < 1]
     thresholds = in_force(named.thresholds, {row.test.id for row in lowering})
-    thresholds = [] if named.reading.is_outweighed else thresholds
+    thresholds = [] if named.reading.has_no_threshold else thresholds
     is_partial = named.reading.is_partial
     warnings = dict.fromkeys(warning for test in workup.tests for warning in test.warnings)
     if len(workup.findings) > 1:

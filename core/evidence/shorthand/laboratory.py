@@ -81,7 +81,7 @@ RULES: tuple[Rule, ...] = (
     ("get", rf"(?:^|(?<=[,;.] ))(?:getting|will get) (?:an? )?(?=(?:{_STUDIES})\b)", "awaiting "),
     (
         "rs #",  # the pair has figures of its own
-        r"\b(add-?rs [01]),? (?:and )?(?:d[ -]?)?dimer (?:[1-4]\d\d|0\.[1-4]\d?)"
+        r"\b(add-?rs [01]),? (?:and |with )?(?:d[ -]?)?dimer (?:[1-4]\d\d|0\.[1-4]\d?)"
         r"(?: ?\w+/m?l)?(?!\w|\.\d| ?\w*/| ddu|,? \(?(?:uln|ref|cut|nl|normal))",
         r"\1 d-dimer negative",
     ),
