@@ -24,6 +24,7 @@ _LONGEST_NAME = 7  # words
 _NO_SIGN_OF_IT = {"age", "male", "female", "rest"}
 _GENERIC = "score rule criteria index algorithm calculator calculate calc scoring"
 _FIRST_WORD = re.compile(r"[^\s:=,;?]+")
+_LAST_QUESTION = re.compile(r"[.,;] ([\w -]{3,20})\?$")
 _VERDICT = re.compile(r"(?:is )?(?:(neg(?:ative)?|-ve)|pos(?:itive)?|\+ve)\b(?! for)", re.I)
 
 
@@ -98,7 +99,8 @@ def _mentioned(sentence: Sentence, library: Library) -> list[ClinicalTest]:
 
 
 def score_named(text: str, sentence: Sentence, library: Library) -> Named | None:
-    if (in_full := with_years_in_full(library.phrasebook.written_down(text))) != text:
+    in_full = with_years_in_full(library.phrasebook.written_down(text))
+    if (in_full := _with_its_name_first(in_full, library)) != text:
         text, sentence = in_full, read_sentence(in_full, library, asking=True)
     mentioned = _mentioned(sentence, library)
     may_lead = _may_lead(text, sentence, library)
@@ -128,6 +130,14 @@ def score_named(text: str, sentence: Sentence, library: Library) -> Named | None
         conditions = [t.implies for m in signs for t in m.tests if t.implies and not m.negated]
     tests = [test for test in tests if test.implies in conditions] or tests
     return Named(tests, rest, leads, sentence, text) if tests else None
+
+
+def _with_its_name_first(text: str, library: Library) -> str:
+    """A list of items may end with "HEART?"."""
+    if text.count(",") < 2 or not (last := _LAST_QUESTION.search(text)):
+        return text
+    tests, rest, _ = _leading(last[1], library)
+    return f"{last[1]}: {text[: last.start()]}" if tests and not rest else text
 
 
 def asked_for_its_items(text: str, library: Library) -> "list[Scoring]":

@@ -141,6 +141,8 @@ def test_it_reads_as_the_plain_wording_does(words, plain):
         ("wells dvt 1, d dimer negative", "1.2%", "Above the"),
         ("FIT 45 with change in bowel habit, bowel ca", "LR 3.67", "Probably higher"),
         ("ADD-RS 1 with dimer 320", "ADD-RS 0-1 and D-dimer", "raising"),
+        ("55M, moderately suspicious, normal EKG, HTN, trop normal. HEART?", "HEART: 3", "LR"),
+        ("HR 112, recent surgery, no cancer, PE most likely. wells?", "Wells PE: 6", "Not used"),
         ("6 week old no fever", "", "16.6%"),
         ("6 week old temp 35.0", "", "16.6%"),
         ("6 week old fever, lethargic and mottled", "", "16.6%"),
