@@ -1,46 +1,34 @@
-"""A bedside question's doubts, gaps and remarks, in words and buttons."""
+"""A bedside question's doubts and gaps, as questions, refusals and buttons."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from core.bayes.estimate import Estimate
-from core.bayes.update import overlapping, posterior
 from core.evidence.library import Library
-from core.evidence.names import SCANS, Condition
-from core.evidence.rows import Finding, Row
-from core.evidence.terms import Token, terms_of
-from core.messages import Button, Line, UserError, bold, clip, italic, line
+from core.evidence.names import Condition
+from core.evidence.rows import Finding
+from core.evidence.terms import Token
+from core.messages import Button, Line, UserError, bold, clip, line
 from core.numbers import percent
 from core.workup import labels
 from core.workup.cautions import (
-    Circumstances,
-    caution_lines,
-    hallmark_line,
-    outweighed,
     overruling_line,
     uncounted_hallmarks,
-    withheld_lines,
 )
 from core.workup.fitting import rows_of
-from core.workup.outcomes import AT_ANY_AGE, CHANGED, FAR_PAST, Applied, Doubt, Fit, NoFigures
+from core.workup.notes import warnings
+from core.workup.outcomes import Doubt, Fit, NoFigures
 from core.workup.question import Question, questions_in
 from core.workup.reading.mention import Mention
 from core.workup.reading.sentence import Sentence, read_sentence
-from core.workup.row_wording import cite, option_labels, row_labels
+from core.workup.row_wording import option_labels, row_labels
 from core.workup.subject.coverage import is_specific
 
 MOST_CONDITIONS = 12
 MOST_SUGGESTIONS = 4
 LineFor = Callable[[Question], str]
-_OF_PREGNANCY = "preterm prelabor preeclampsia ectopic gestational"
-_UNDERSTATED = {
-    FAR_PAST: ("Probably higher: {} is far past the cut-off,", " so the ratio understates it."),
-    AT_ANY_AGE: ("Add the age.", " Without it, this is the weakest of the age groups' ratios."),
-}
-_A_CHANGE = "The ratio is for one value. The change is not counted, and may mean far more."
 
 
 def lookup_line(words: str, prior: Estimate | None = None, more: str = "") -> str:
@@ -155,56 +143,6 @@ def _check_not_outweighed(question: Question, line_for: LineFor, library: Librar
     )
 
 
-def warnings(question: Question, library: Library) -> list[Line]:
-    """What belongs beside the answer, and not among the notes."""
-    # A withheld finding has its own words, and with nothing counted there is no "rest".
-    told = {row.test for gap in question.gaps.values() if gap.is_withheld for row in gap.rows}
-    hallmarks = question.hallmarks.values() if question.applied or question.doubt else ()
-    names = list(dict.fromkeys(test.abnormal for test in hallmarks if test not in told))
-    lines = [
-        *([hallmark_line(names, question.condition.short)] if names else []),
-        *withheld_lines(question.fits.values()),
-        *outweighed_in(question),
-        *(line(bold(_A_CHANGE)) for one in question.applied if _has_risen(one)),
-        *(_understated(one) for one in question.applied if one.aside in _UNDERSTATED),
-        *caution_lines(
-            question.applied,
-            Circumstances(question.sentence, question.sentence.patient),
-            library,
-        ),
-    ]
-    return list(dict.fromkeys(lines))
-
-
-def _understated(applied: Applied) -> Line:
-    lead, rest = _UNDERSTATED[applied.aside]
-    return line(bold(lead.format(applied.value)), rest)
-
-
-def _has_risen(applied: Applied) -> bool:
-    return applied.aside == CHANGED and applied.row.test.kind == "lab"
-
-
-def outweighed_in(question: Question) -> list[Line]:
-    counted = question.applied if question.start else ()
-    return outweighed([(one.row, one.ratio.value) for one in counted if one.ratio])
-
-
-def if_in_the_prior(question: Question) -> list[Line]:
-    """Clinicians mean either by "pretest", and a negative test then seems to raise the chance."""
-    ratios = [(one.row.test, one.ratio.value) for one in question.applied if one.ratio]
-    signs = [test for test, _ in ratios if test.kind in ("history", "exam") and test.form != "test"]
-    tests = [
-        lr for test, lr in ratios if test.kind in ("lab", "exam", *SCANS) and test not in signs
-    ]
-    is_whole = len(tests) + len(signs) == len(ratios)
-    if not (question.prior and question.sentence.asks_for_pretest and tests and signs and is_whole):
-        return []
-    prior = question.prior.value
-    lead = f"If your {percent(prior)} allowed for the symptoms and signs already: "
-    return [line(lead, bold(percent(posterior(prior, *overlapping(tests)))))]
-
-
 def doubt_buttons(question: Question, line_for: LineFor) -> list[Button]:
     assert question.doubt
     mention, doubt = question.doubt
@@ -299,72 +237,3 @@ def not_in_library(sentence: Sentence, library: Library) -> UserError:
         f"That is not in the library{cause}.{offer}",
         fixes=fixes or [Button("List the conditions", "/lookup conditions")],
     )
-
-
-def spelling_remark(sentence: Sentence) -> list[Line]:
-    words = ", ".join(sentence.corrected)
-    return [line(italic(f"Spelling read as: {clip(words, 80)}"))] if words else []
-
-
-def unread_remark(words: Sequence[str]) -> list[Line]:
-    return [line(italic(f"Not used: {clip(', '.join(words), 120)}"))] if words else []
-
-
-def value_phrase(applied: Applied) -> str:
-    aside = f" ({applied.aside})" if applied.aside not in ("", *_UNDERSTATED) else ""
-    return f"{applied.row.test.name} {applied.value}{aside}" if applied.value else ""
-
-
-def group_remark(sentence: Sentence, rows: Sequence[Row], library: Library) -> list[Line]:
-    """What was said of the patient that can change a figure, and that none of `rows` speaks of."""
-    if not (sentence.patient.groups or sentence.patient.age):
-        return []
-    named = (library.groups[key] for key in sorted(sentence.patient.groups))
-    special = [g for g in named if g.changes_priors or not (g.is_setting or g.ages or g.sex)]
-    heeded = {group for row in rows for group in (*row.audience.only, *row.audience.setting)}
-    described = frozenset[str]().union(*(row.context for row in rows if special))
-    described |= terms_of("pregnant") if described & terms_of(_OF_PREGNANCY) else frozenset()
-    found = [terms_of(mention.words) for mention in sentence.findings if special]
-    others = [
-        group.label
-        for group in special
-        if group.words and group not in heeded
-        if not any(
-            terms_of(words) <= described or terms_of(words) in found for words in group.words
-        )
-    ]
-    age = sentence.patient.age
-    if age and not any(row.audience.ages and not row.audience.is_for_any_adult for row in rows):
-        studied = " ".join(f"{row.population} {row.condition.name}" for row in rows).lower()
-        if "older" in sentence.patient.groups and not re.search("older|elder", studied):
-            others.append("older people")
-        elif age.high <= 18 and age.low < 13 and not re.search("child|infant|boy|girl", studied):
-            others.append("children")
-    remark = f"The figures are not specific to {' or '.join(others)}."
-    return [line(italic(remark))] if others and rows else []
-
-
-def remarks(question: Question, library: Library) -> list[Line]:
-    """How the words were read, where that could surprise."""
-    lines = []
-    if total := question.total:
-        unit = "point" if total.points == 1 else "points"
-        points = "" if total.points is None else f" ({total.points:g} {unit})"
-        lines.append(
-            line(f"Prior from {total.band.label}{points}: ", *cite(total.band, short=True))
-        )
-    if values := ", ".join(filter(None, map(value_phrase, question.applied))):
-        lines.append(line(f"Taken as: {values}"))
-    lines += group_remark(question.sentence, [applied.row for applied in question.applied], library)
-    return [*lines, *spelling_remark(question.sentence)]
-
-
-def not_used(question: Question) -> list[Line]:
-    """It goes straight after the answer, which may be the worse for it."""
-    names: dict[str, list[str]] = {}
-    for mention, gap in question.gaps.items():
-        if gap.reason and not gap.is_withheld:
-            reason = "ratio not reported" if gap.state else gap.reason
-            names.setdefault(reason, []).append(gap.state or mention.name)
-    skipped = [f"{' and '.join(alike)} ({reason})" for reason, alike in names.items()]
-    return unread_remark([*skipped, *question.unread])

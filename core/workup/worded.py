@@ -17,18 +17,9 @@ from core.parsing.kinds import Choice
 from core.workup import labels
 from core.workup.accuracy import Reading, ResultArguments
 from core.workup.accuracy_wording import result_word
-from core.workup.asking import (
-    ask_condition,
-    check_settled,
-    condition_buttons,
-    if_in_the_prior,
-    not_used,
-    outweighed_in,
-    read_question,
-    remarks,
-    warnings,
-)
+from core.workup.asking import ask_condition, check_settled, condition_buttons, read_question
 from core.workup.cautions import Circumstances, cautions_for
+from core.workup.notes import if_in_the_prior, not_used, outweighed_in, remarks, warnings
 from core.workup.outcomes import Applied
 from core.workup.question import Question
 from core.workup.reading.sentence import read_sentence

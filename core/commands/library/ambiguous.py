@@ -8,7 +8,7 @@ from core.evidence.names import signs
 from core.evidence.rows import Finding
 from core.messages import Line, Reply, bold, first_that_fits, in_rows, line
 from core.numbers import percent, ratio, with_interval
-from core.workup import asking
+from core.workup import asking, notes
 from core.workup.question import Question
 from core.workup.row_wording import describe_rates, describe_ratios, source_line, unreviewed
 
@@ -21,10 +21,10 @@ def which_condition(questions: Sequence[Question], library: Library) -> Reply:
     values = {"condition": questions[0].condition.name}
     values |= {"finding": rows[0].finding} if rows else {}
     ask = asking.ask_condition(questions)
-    cautions = (one for q in questions[:MOST_SHOWN] for one in asking.warnings(q, library))
-    notes = [*dict.fromkeys(cautions), *asking.group_remark(questions[0].sentence, rows, library)]
+    cautions = (one for q in questions[:MOST_SHOWN] for one in notes.warnings(q, library))
+    beside = [*dict.fromkeys(cautions), *notes.group_remark(questions[0].sentence, rows, library)]
     shown = (_side_by_side(questions, count) for count in range(MOST_SHOWN, -1, -1))
-    layouts = ([ask, *(notes if figures else ()), *figures] for figures in shown)
+    layouts = ([ask, *(beside if figures else ()), *figures] for figures in shown)
     buttons = asking.condition_buttons(questions, _line_for)
     return Reply(first_that_fits(layouts), buttons=in_rows(buttons, 2), values=values)
 

@@ -9,13 +9,8 @@ from core.evidence.library import Library
 from core.evidence.names import Condition
 from core.evidence.rows import Finding
 from core.messages import Button, Reply, bold, clip, command, in_rows, italic, line
-from core.workup.asking import (
-    group_remark,
-    lookup_line,
-    not_in_library,
-    spelling_remark,
-    unread_remark,
-)
+from core.workup.asking import lookup_line, not_in_library
+from core.workup.notes import group_remark, spelling_remark, unread_remark
 from core.workup.priors import pretests_of
 from core.workup.reading.sentence import Sentence
 

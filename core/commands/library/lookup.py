@@ -27,7 +27,7 @@ from core.messages import Line, Reply, bold, in_rows, italic, line
 from core.numbers import percent
 from core.parsing.arguments import Arguments
 from core.parsing.kinds import Count, Text
-from core.workup import asking, labels
+from core.workup import asking, labels, notes
 from core.workup.fitting import best_first, narrowed, rows_of
 from core.workup.outcomes import Doubt, Fit, NoFigures
 from core.workup.question import Question, questions_in
@@ -144,7 +144,7 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
         mention, doubt = question.doubt
         before.append(line(italic(f"The figures are for {doubt.meant_for}.")))
         question = question.choosing(mention, doubt.options[0])
-    before += asking.warnings(question, shelf)
+    before += notes.warnings(question, shelf)
     if question.doubt and (question.doubt[0].is_explicit or _says_less(*question.doubt)):
         return _with_choices(question, shelf, before)
     if not (question.applied or question.doubt):
@@ -155,7 +155,7 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
         ):
             raise refusal
         lead = list(dict.fromkeys([*before, refusal.message]))
-        after = asking.unread_remark(question.unread)
+        after = notes.unread_remark(question.unread)
         return card(_in_order(rows, question.sentence.patient), shelf, None, lead, after)
     stated = any(applied.positive is not None for applied in question.applied)
     seen = question.sentence.asks_for_pretest or any(m.is_explicit for m in question.fits)
@@ -170,12 +170,12 @@ def _answer(question: Question, shelf: Library, context: Context) -> Reply:
     seen |= not _PREDICTIVE.isdisjoint(question.sentence.words)
     if stated and seen and not question.doubt:
         rates = _implied_rates(question, [one.row for one in question.applied])
-        return ask_for_prior(question, shelf, before, [*rates, *asking.remarks(question, shelf)])
+        return ask_for_prior(question, shelf, before, [*rates, *notes.remarks(question, shelf)])
     named = _rows_named(question, shelf)
     # A test whose figures are on the card was used, with a result or without.
     unshown = {m: f for m, f in question.fits.items() if not _is_on_card(m, f, named)}
     rest = replace(question, fits=unshown)
-    after = [*asking.not_used(rest), *asking.remarks(rest, shelf)]
+    after = [*notes.not_used(rest), *notes.remarks(rest, shelf)]
     return card(named, shelf, question.start, before, [*_implied_rates(question, named), *after])
 
 

@@ -26,8 +26,9 @@ from core.messages import (
     line,
 )
 from core.numbers import finite_values, percent, with_interval
-from core.workup.asking import group_remark, lookup_line, spelling_remark, unread_remark
+from core.workup.asking import lookup_line
 from core.workup.cautions import hallmark_line, uncounted_hallmarks
+from core.workup.notes import group_remark, spelling_remark, unread_remark
 from core.workup.outcomes import Applied, Fit, NoFigures
 from core.workup.priors import Priors, find_priors, offered_before
 from core.workup.reading.mention import Mention

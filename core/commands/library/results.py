@@ -9,7 +9,8 @@ from core.evidence.library import Library
 from core.evidence.rows import Pretest
 from core.messages import Button, Line, Reply, bold, clip, first_that_fits, in_rows, line
 from core.numbers import finite_values, percent, ratio, with_interval
-from core.workup.asking import lookup_line, not_used
+from core.workup.asking import lookup_line
+from core.workup.notes import not_used
 from core.workup.outcomes import CHANGED, Applied
 from core.workup.priors import is_for, offered_before, pretests_of
 from core.workup.question import Question

@@ -9,7 +9,7 @@ from core.messages import Button, Line, Reply, bold, first_that_fits, in_rows, l
 from core.numbers import finite_values
 from core.workup.accuracy import Reading, ResultArguments
 from core.workup.answer import workup_plot
-from core.workup.asking import value_phrase
+from core.workup.notes import value_phrase
 from core.workup.patient import PatientArguments, Workup, read_workup
 from core.workup.row_wording import UNREVIEWED, cite
 from core.workup.scoring.filling import Scoring

@@ -11,7 +11,7 @@ from core.evidence.score_files import item_facts
 from core.evidence.scores import Band, Item, Option, Score
 from core.messages import Line, Span, bold, clip, code, italic, line
 from core.numbers import percent, ratio, with_interval
-from core.workup.asking import unread_remark
+from core.workup.notes import unread_remark
 from core.workup.row_wording import UNREVIEWED, cite
 from core.workup.scoring.filling import Scoring
 from core.workup.scoring.sheet import Sheet
