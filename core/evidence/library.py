@@ -14,6 +14,7 @@ from core.evidence.findings import Grouped
 from core.evidence.names import ClinicalTest, Condition
 from core.evidence.phrases import Phrasebook, meanings_in
 from core.evidence.rows import Caution, Finding, Pretest, Threshold
+from core.evidence.terms import terms_of
 
 
 def _strongest_first(rows: Iterable[Finding]) -> list[Finding]:
@@ -81,6 +82,7 @@ class Library(Tables):
             for row in self.rows_for(condition):
                 row.results, row.name, row.state(True), self.by_test[row.test]
                 row.short_citation, row.terms, row.context  # noqa: B018
+        terms_of.cache_clear()  # the rows keep their own, in a fifth of the room
 
     def groups_at(self, prior: float) -> frozenset[str]:
         """Some rule-outs are not for a high probability, however that was arrived at."""

@@ -155,7 +155,7 @@ class Phrasebook:
         return list(chain.from_iterable(self._index_of_all().values()))
 
     def warm_up(self) -> None:
-        self.phrases, self._stems, self._speller  # noqa: B018
+        self._index_of_all(), self._stems, self._speller
 
     def tokens(
         self, text: str, ids: Sequence[Mapping[str, object]] = ()

@@ -306,6 +306,6 @@ def tokens_of(name: str) -> Sequence[Token]:
     return read_plain(plain(name))
 
 
-@lru_cache(4096)
+@lru_cache(2048)
 def terms_of(name: str) -> frozenset[str]:
     return frozenset(filter(None, map(TERM, tokens_of(name))))
