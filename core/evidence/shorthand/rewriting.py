@@ -13,14 +13,9 @@ RULES = tuple(
     for rule in table.RULES
 )
 IN_LETTERS = re.compile(
-    "ocytes|"
-    "cultures pos|fevers? but|as murmur|post [tkhj]|unilateral|tab |"
-    "septic|pulsus|"
+    "ocytes|cultures pos|fevers? but|as murmur|post [tkhj]|unilateral|tab |septic|pulsus|"
     "nil acute|af on |afib on |constip|incontinent of|in (?:jan|feb|dec)|undetectable|"
-    "open append|prev appendic|cough with|coughing up|"
-    "response|"
-    "toe|"
-    "gram stain|"
+    "open append|prev appendic|cough with|coughing up|response|toe|gram stain|"
     "exam [fs]|birefring|worse|get|bethesda |rads |fifty|coin |rlq|rif|gbs|"
     "came back|comes back|lod\\b|limit of det|(?:no|denies|visible|gross|frank) hematuria|"
     "fit (?:or|vs) faint|never had a |normal bs|confused after|ua \\w+e blood|no urinary s|"
